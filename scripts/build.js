@@ -1,0 +1,95 @@
+/**
+ * Builds the package into `dist`. Everything but the native addons is bundled, and the programs are
+ * CommonJS because Node starts that faster.
+ */
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { build, runnerImport } from 'vite';
+
+const root = join(import.meta.dirname, '..');
+const dist = join(root, 'dist');
+const { version, dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const common = { configFile: false, logLevel: 'warn' };
+
+async function manifestPlugin() {
+  const { module } = await runnerImport(join(root, 'src/contract/manifest.ts'), common);
+  const json = JSON.stringify(module.createManifest(version));
+  return {
+    name: 'manifest',
+    resolveId: (id) => (id === 'virtual:manifest' ? '\0manifest' : undefined),
+    load: (id) => (id === '\0manifest' ? `export const manifest = JSON.parse(${JSON.stringify(json)});` : undefined),
+  };
+}
+
+/** Each program is bundled alone, so that none loads a chunk for the sake of another. */
+function buildProgram(name, plugins) {
+  return build({
+    ...common,
+    root,
+    plugins,
+    // The headless emulator's package names a module file that it does not have.
+    resolve: { alias: { '@xterm/headless': '@xterm/headless/lib-headless/xterm-headless.mjs' } },
+    ssr: { noExternal: true, external: Object.keys(dependencies) },
+    define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+    build: {
+      ssr: `src/${name}/main.ts`,
+      target: 'node20',
+      write: false,
+      license: { fileName: `licenses/${name}.md` },
+      rolldownOptions: {
+        output: {
+          format: 'cjs',
+          entryFileNames: `${name}.cjs`,
+          chunkFileNames: `${name}-[name]-[hash].cjs`,
+          postBanner: ({ isEntry }) => (isEntry && name === 'cli' ? '#!/usr/bin/env node' : ''),
+        },
+      },
+    },
+  });
+}
+
+function buildPages() {
+  return build({
+    ...common,
+    root: join(root, 'src/web'),
+    plugins: [react()],
+    // Nothing is inlined, since the pages' policy allows fonts only from files.
+    build: { write: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500, license: { fileName: 'licenses.md' } },
+  });
+}
+
+const filesOf = ({ output }, folder = '') =>
+  output.map((file) => [join(dist, folder, file.fileName), Buffer.from(file.code ?? file.source)]);
+
+function replace(path, content) {
+  if (existsSync(path) && readFileSync(path).equals(content)) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, content, { mode: path.endsWith('cli.cjs') ? 0o755 : 0o644 });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+/** A daemon may be running from `dist`, so files are replaced whole, and the stamp that it watches comes last. */
+function publish(files) {
+  const hash = createHash('sha256');
+  for (const [path, content] of files) {
+    replace(path, content);
+    hash.update(relative(dist, path)).update(content);
+  }
+  const stamp = join(dist, 'build.json');
+  replace(stamp, Buffer.from(`${JSON.stringify({ version, id: hash.digest('hex').slice(0, 16) })}\n`));
+
+  for (const entry of readdirSync(dist, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (entry.isFile() && path !== stamp && !files.has(path)) rmSync(path);
+  }
+}
+
+process.env.NODE_ENV = 'production';
+const plugins = [await manifestPlugin()];
+const [pages, ...programs] = await Promise.all([
+  buildPages(),
+  ...['cli', 'daemon', 'keeper', 'hook'].map((name) => buildProgram(name, plugins)),
+]);
+publish(new Map([...filesOf(pages, 'web'), ...programs.flatMap((program) => filesOf(program))]));

@@ -1,0 +1,63 @@
+/**
+ * Installs what is missing, and says so: always the project's packages, with --agents the pinned
+ * agent CLIs, and with --system the Debian packages that the tests and benchmarks run.
+ */
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const root = join(import.meta.dirname, '..');
+
+/** Each program, and the Debian package that has it. */
+const SYSTEM_PROGRAMS = { chromium: 'chromium', git: 'git', curl: 'curl', zsh: 'zsh', fish: 'fish' };
+
+/** An npm that runs us passes its own settings on, such as `--global`. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_config_(global|location|prefix|omit|dry_run|allow_scripts)$/i.test(name),
+  ),
+);
+
+const run = (cwd, file, ...args) =>
+  execFileSync(file, args, { cwd, env: { ...env, SKERRY_INSTALLING: '1' }, stdio: ['inherit', 2, 2] });
+const isInstalled = (program) => spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
+
+/** Native addons are built for one Node, so its ABI is part of the stamp. */
+function installPackages(folder, what) {
+  const stamp = join(folder, 'node_modules', '.installed');
+  const wanted = createHash('sha256')
+    .update(readFileSync(join(folder, 'package-lock.json')))
+    .update(process.versions.modules)
+    .digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
+  console.error(`Installing ${what}.`);
+  run(
+    folder,
+    'npm',
+    existsSync(stamp) || !existsSync(join(folder, 'node_modules')) ? 'ci' : 'install',
+    '--include=dev',
+    '--no-audit',
+    '--no-fund',
+  );
+  writeFileSync(stamp, wanted);
+}
+
+function installSystemPrograms() {
+  const missing = Object.keys(SYSTEM_PROGRAMS).filter((program) => !isInstalled(program));
+  if (missing.length === 0) return;
+  if (!isInstalled('apt-get')) {
+    console.error(`The tests need these programs on PATH: ${missing.join(', ')}. Install them, then run this again.`);
+    process.exit(1);
+  }
+  const packages = [...new Set(missing.map((program) => SYSTEM_PROGRAMS[program]))];
+  const asRoot = [...(process.getuid() === 0 ? [] : ['sudo']), 'env', 'DEBIAN_FRONTEND=noninteractive'];
+  console.error(`Installing these Debian packages with apt-get: ${packages.join(', ')}.`);
+  run(root, ...asRoot, 'apt-get', 'update', '-qq');
+  run(root, ...asRoot, 'apt-get', 'install', '-qq', '--yes', '--no-install-recommends', ...packages);
+}
+
+installPackages(root, "the project's packages");
+if (process.argv.includes('--agents'))
+  installPackages(join(root, 'test/agents'), 'the pinned agent CLIs into test/agents');
+if (process.argv.includes('--system')) installSystemPrograms();

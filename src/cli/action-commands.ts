@@ -1,0 +1,122 @@
+/** A command for each action, with a flag for each of its fields. */
+import { resolve } from 'node:path';
+import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
+import type { Schema } from '../contract/describe.ts';
+import { messageOf } from '../contract/errors.ts';
+import type { Manifest } from '../contract/manifest.ts';
+import { call } from './daemon-address.ts';
+import { print } from './format.ts';
+import { replyText } from './replies.ts';
+
+type Action = Manifest['actions'][number];
+type Fields = Record<string, unknown>;
+
+export const flagOf = (field: string) => `--${field.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** The fields that a person gives; the CLI fills in the environment itself. */
+export const flagFields = ({ input }: Action) =>
+  Object.entries(input.properties).filter(([, schema]) => schema.fill !== 'env');
+
+const takesList = (schema: Schema) =>
+  schema.type === 'array' || Boolean(schema.anyOf?.some(({ type }) => type === 'array'));
+
+function parseObject(text: string) {
+  let value: unknown;
+  try {
+    value = JSON.parse(text.trim());
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not valid JSON: ${messageOf(error)}.`);
+  }
+  if (typeof value !== 'object' || value === null || Array.isArray(value))
+    throw new InvalidArgumentError('It must be a JSON object.');
+  return value as Fields;
+}
+
+function parserFor(schema: Schema) {
+  return (text: string, earlier: unknown): unknown => {
+    if (takesList(schema))
+      return earlier === undefined && schema.type !== 'array' ? text : [earlier ?? [], text].flat();
+    if (schema.type === 'object') return parseObject(text);
+    if (schema.enum && !schema.enum.includes(text))
+      throw new InvalidArgumentError(`Choose one of ${schema.enum.join(', ')}.`);
+    if (schema.type !== 'integer' && schema.type !== 'number') return text;
+    if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+    return Number(text);
+  };
+}
+
+function helpFor(schema: Schema) {
+  const notes = [
+    schema.enum?.join(', '),
+    takesList(schema) && 'repeatable',
+    schema.default !== undefined && `default ${JSON.stringify(schema.default)}`,
+  ].filter(Boolean);
+  return [schema.description, notes.length > 0 && `(${notes.join('; ')})`].filter(Boolean).join(' ');
+}
+
+function gather({ input: schema, positional }: Action, command: Command) {
+  const { json: _, input, ...flags } = command.opts<{ json?: boolean; input?: Fields }>();
+  const fields: Fields = { ...input, ...flags };
+
+  // Arguments fill the positional fields that no flag has taken.
+  const open = positional.filter((field) => !(field in fields));
+  for (const [index, text] of command.args.entries()) {
+    const last = open.at(-1);
+    const field = open[index] ?? (last && takesList(schema.properties[last] ?? {}) ? last : undefined);
+    if (field === undefined) command.error(`error: too many arguments; put quotes around text that has spaces`);
+    try {
+      fields[field] = parserFor(schema.properties[field] ?? {})(text, fields[field]);
+    } catch (error) {
+      command.error(`error: '${text}' is invalid for ${field}. ${messageOf(error)}`);
+    }
+  }
+
+  for (const [field, { fill }] of Object.entries(schema.properties)) {
+    const given = fields[field] ?? '.';
+    if (fill === 'env') fields[field] ??= process.env;
+    if (fill === 'cwd' && typeof given === 'string' && !given.startsWith('~')) fields[field] = resolve(given);
+  }
+  const missing = schema.required?.find((field) => fields[field] === undefined);
+  if (missing)
+    command.error(
+      `error: ${missing} is required; give it ${positional.includes(missing) ? 'as an argument or ' : ''}with ${flagOf(missing)}`,
+    );
+  return fields;
+}
+
+export function addAction(noun: Command, action: Action) {
+  const { name, summary, positional, input } = action;
+  const command = noun
+    .command(name.slice(name.indexOf('.') + 1))
+    .description(summary)
+    .allowExcessArguments();
+
+  for (const field of positional) command.addArgument(new Argument(`[${field}]`));
+  for (const [field, schema] of flagFields(action)) {
+    const value =
+      schema.type === 'object'
+        ? 'json'
+        : schema.type === 'integer' || schema.type === 'number'
+          ? 'n'
+          : field === 'cwd'
+            ? 'folder'
+            : 'text';
+    const option = new Option(
+      schema.type === 'boolean' ? flagOf(field) : `${flagOf(field)} <${value}>`,
+      helpFor(schema),
+    );
+    command.addOption(schema.type === 'boolean' ? option : option.argParser(parserFor(schema)));
+  }
+  command
+    .usage(
+      [...positional.map((field) => (input.required?.includes(field) ? `<${field}>` : `[${field}]`)), '[options]'].join(
+        ' ',
+      ),
+    )
+    .option('--input <json>', 'All the fields as one JSON object', parseObject)
+    .option('--json', 'Print the reply as JSON')
+    .action(async () => {
+      const output = await call(name, gather(action, command) as never);
+      print(command.opts().json ? JSON.stringify(output) : replyText(name, output));
+    });
+}

@@ -1,0 +1,108 @@
+/** Starting, restarting and ending Skerry. */
+import { createInterface } from 'node:readline/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { httpCall } from '../client/http.ts';
+import { failureOf, SkerryError } from '../contract/errors.ts';
+import { homeAt, readIfPresent, readSession } from '../platform/home.ts';
+import { daemonCommand } from '../platform/installation.ts';
+import { reportOf, spawnKeeper } from '../platform/keeper-start.ts';
+import { commandOf, isAlive, signalAll } from '../platform/processes.ts';
+import { call } from './daemon-address.ts';
+
+const POLL_MS = 15;
+
+/** Covers another `skerry start` that is under way, and a `skerry quit` that is still ending its programs. */
+const PATIENCE_MS = 15_000;
+
+const home = homeAt();
+
+function ifUnavailable(error: unknown) {
+  if (failureOf(error).code !== 'UNAVAILABLE') throw error;
+  return undefined;
+}
+
+/** Always this home's own daemon, whatever token we hold. */
+async function homeStatus() {
+  const session = readSession(home);
+  return session && httpCall(session, () => true)('daemon.status', {}).catch(ifUnavailable);
+}
+
+/** The lock file outlives its keeper, and the pid in it may since have gone to another program. */
+export function keeperPid() {
+  const pid = Number(readIfPresent(home.keeperLock)?.toString());
+  return pid && isAlive(pid) && commandOf(pid).includes('keeper.cjs') ? pid : undefined;
+}
+
+/** A keeper that has given up on the daemon explains why at its socket, and tries again on a signal. */
+async function retryDaemon() {
+  const pid = keeperPid();
+  const session = readSession(home);
+  if (!pid || !session) return sleep(POLL_MS);
+  signalAll([pid], 'SIGUSR2');
+  await sleep(10 * POLL_MS);
+  return void (await httpCall(session, () => true)('daemon.status', {}).catch((error: unknown) => {
+    if (keeperPid()) throw error;
+  }));
+}
+
+export async function start(port?: number) {
+  let started = false;
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
+    const status = await homeStatus();
+    if (status && port && new URL(status.url).port !== String(port)) {
+      throw new SkerryError(
+        'BUSY',
+        `Skerry already runs at ${status.url}. To move it, run \`skerry quit\`, then \`skerry start --port ${port}\`.`,
+      );
+    }
+    if (status) return { ...status, started };
+
+    const report = await reportOf(spawnKeeper(home, port));
+    if (report.outcome === 'failed') throw new SkerryError('UNAVAILABLE', report.reason);
+    if (report.outcome === 'taken') await retryDaemon();
+    started = true;
+  }
+  throw new SkerryError('UNAVAILABLE', `Skerry did not start in time. Its logs are in ${home.logs}.`);
+}
+
+export async function restart() {
+  const before = await call('daemon.status', {}).catch(ifUnavailable);
+  if (!before) return start();
+  await call('daemon.restart', { command: daemonCommand });
+  for (;;) {
+    const status = await call('daemon.status', {});
+    if (status.pid !== before.pid) return status;
+    await sleep(POLL_MS);
+  }
+}
+
+async function confirmQuit() {
+  const busy = (await call('agent.list', {})).agents.filter(
+    ({ status }) => status === 'working' || status === 'needs-you',
+  ).length;
+  if (busy === 0) return true;
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await prompt.question(
+    `${busy === 1 ? '1 agent is' : `${busy} agents are`} in the middle of a turn. End everything? [y/N] `,
+  );
+  prompt.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+export async function quit(yes: boolean) {
+  const status = await call('daemon.status', {}).catch(ifUnavailable);
+  const pid = status?.keeperPid ?? keeperPid();
+  if (!pid) return 'absent';
+  if (status && !yes && process.stdin.isTTY && !(await confirmQuit())) return 'kept';
+
+  if (status) await call('daemon.quit', {}).catch(ifUnavailable);
+  else signalAll([pid], 'SIGTERM');
+  for (const deadline = Date.now() + PATIENCE_MS; isAlive(pid); await sleep(POLL_MS)) {
+    if (Date.now() > deadline)
+      throw new SkerryError(
+        'BUSY',
+        `The keeper (pid ${pid}) is still ending its programs. Its log is in ${home.logs}.`,
+      );
+  }
+  return 'quit';
+}

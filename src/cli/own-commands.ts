@@ -1,0 +1,154 @@
+/** The commands that are more than one action. Each loads its code only when it runs. */
+import { Argument, InvalidArgumentError, type Command } from 'commander';
+import { manifest } from 'virtual:manifest';
+import { call } from './daemon-address.ts';
+import { print, shortPath, table } from './format.ts';
+
+type Json = { json?: boolean };
+
+const report = ({ json }: Json, reply: object, text: string) => print(json ? JSON.stringify(reply) : text);
+
+function parsePort(text: string) {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('A port is a number from 1 to 65535, or 0 for any free one.');
+  return Number(text);
+}
+
+export async function openCanvas(options: Json & { print?: boolean } = {}) {
+  await (await import('./life.ts')).start();
+  const { url } = await call('view.open', { view: 'canvas' });
+  if (options.print || options.json) return report(options, { url }, url);
+  const opened = (await import('./browser.ts')).openInBrowser(url);
+  return print(
+    `${opened ? 'Opening the canvas. If no window appears, use' : 'Open the canvas with'} this link, which works once:\n${url}`,
+  );
+}
+
+async function status(options: Json) {
+  const [daemon, { agents, terminals, items }] = await Promise.all([
+    call('daemon.status', {}),
+    call('workspace.state', {}),
+  ]);
+  const counts = {
+    agents: agents.filter(({ running }) => running).length,
+    working: agents.filter((agent) => agent.status === 'working').length,
+    terminals: terminals.filter((terminal) => terminal.status === 'running' && !terminal.agentId).length,
+    items: items.length,
+  };
+  const rows = [
+    ['Skerry', `${daemon.version}, running at ${daemon.url}`],
+    ['Home', shortPath(daemon.home)],
+    ['Processes', `daemon ${daemon.pid}, keeper ${daemon.keeperPid}`],
+    ['Agents', `${counts.agents} running, ${counts.working} working`],
+    ['Terminals', `${counts.terminals} running`],
+    [
+      'Inbox',
+      counts.items > 0
+        ? { text: `${counts.items} waiting for you; see \`skerry inbox list\``, colour: 'yellow' as const }
+        : 'empty',
+    ],
+  ];
+  report(options, { ...daemon, ...counts }, table([], rows));
+}
+
+async function attachTo(id: string) {
+  const ended = await (await import('./attach.ts')).attach(id);
+  print(
+    ended
+      ? `[${id} exited${ended.exitCode === undefined ? '' : ` with ${ended.exitCode}`}]`
+      : `[detached; ${id} runs on]`,
+  );
+  process.exitCode = ended?.exitCode ?? 0;
+}
+
+async function launchHere(provider: string, args: string[]) {
+  (await import('./attach.ts')).requireTerminal();
+  await (await import('./life.ts')).start();
+  const { id } = await call('agent.launch', {
+    provider,
+    args,
+    cwd: process.cwd(),
+    env: process.env as Record<string, string>,
+  });
+  await attachTo(id);
+}
+
+export function addWorkCommands(program: Command) {
+  program
+    .command('open')
+    .description('Open the canvas, starting Skerry if needed')
+    .addArgument(new Argument('[view]').choices(['canvas']))
+    .option('--print', 'Only print the one-use link')
+    .option('--json', 'Print the link as JSON')
+    .action((_, options: Json) => openCanvas(options));
+
+  for (const [provider, name] of Object.entries(manifest.providers)) {
+    program
+      .command(`${provider} [args...]`)
+      .description(`Launch ${name} in this folder, and attach`)
+      .helpOption(false)
+      .allowUnknownOption()
+      .action(() => launchHere(provider, process.argv.slice(3)));
+  }
+  program.command('attach <id>').description('Show a terminal or an agent here; Ctrl+] detaches').action(attachTo);
+}
+
+export function addLifeCommands(program: Command) {
+  const command = (name: string, description: string) =>
+    program.command(name).description(description).option('--json', 'Print the result as JSON');
+
+  command('start', 'Start Skerry in the background')
+    .option('--port <n>', 'The loopback port, which is remembered', parsePort)
+    .action(async (options: Json & { port?: number }) => {
+      const daemon = await (await import('./life.ts')).start(options.port);
+      report(
+        options,
+        daemon,
+        `Skerry ${daemon.started ? 'is running' : 'was already running'} at ${daemon.url}. \`skerry open\` opens the canvas.`,
+      );
+    });
+
+  command('status', 'Say what runs').action(status);
+
+  command('restart', 'Start a new daemon; terminals and agents run on').action(async (options: Json) => {
+    const daemon = await (await import('./life.ts')).restart();
+    report(options, daemon, `Skerry ${daemon.version} is running at ${daemon.url}.`);
+  });
+
+  command('quit', 'End Skerry and everything it started')
+    .option('-y, --yes', 'Do not ask, even if agents are working')
+    .action(async (options: Json & { yes?: boolean }) => {
+      const outcome = await (await import('./life.ts')).quit(options.yes ?? false);
+      report(
+        options,
+        { outcome },
+        { quit: 'Skerry has quit.', absent: 'Skerry was not running.', kept: 'Nothing was ended.' }[outcome],
+      );
+    });
+
+  command('doctor', 'Say what is missing, and how to get it').action(async (options: Json) => {
+    const { examine, checksText } = await import('./doctor.ts');
+    const checks = await examine();
+    report(options, { checks }, checksText(checks));
+    if (checks.some(({ result }) => result === 'fault')) process.exitCode = 1;
+  });
+}
+
+export function addIntegrationCommands(program: Command) {
+  program
+    .command('mcp')
+    .description('Serve the actions as MCP tools on standard input and output')
+    .action(async () => (await import('./mcp.ts')).serveMcp());
+
+  program
+    .command('completion')
+    .description('Print a completion script, for example: source <(skerry completion bash)')
+    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
+    .action(async (shell: string) => print((await import('./completion.ts')).SCRIPTS[shell] ?? ''));
+
+  program
+    .command('__complete [words...]', { hidden: true })
+    .action(async (words: string[]) =>
+      print((await (await import('./completion.ts')).complete(program, words)).join('\n')),
+    );
+}

@@ -1,0 +1,143 @@
+/** Each action's reply, for people. An action that is not listed prints its fields. */
+import type { Item } from '../contract/inbox.ts';
+import type { ActionName, Output } from '../contract/registry.ts';
+import { visible } from '../contract/visible.ts';
+import { indent, paint, shortPath, statusCell, table } from './format.ts';
+
+function subjectOf({ subject }: Item): [lead: string, body: string] {
+  switch (subject.type) {
+    case 'command':
+      return [`Wants to run, in ${shortPath(subject.cwd)}`, subject.command];
+    case 'edit':
+      return [`Wants to edit ${shortPath(subject.path)}`, subject.diff];
+    case 'text':
+      return [subject.lead, subject.text];
+    case 'questions': {
+      const lines = subject.questions.flatMap(({ prompt, options, multiple }) => [
+        multiple ? `${prompt} (several may be chosen, joined by commas)` : prompt,
+        ...options.map(({ label, description }) => `  - ${label}${description ? `: ${description}` : ''}`),
+      ]);
+      return ['Asks', lines.join('\n')];
+    }
+  }
+}
+
+function howToAnswer({ id, kind, agentId, subject }: Item) {
+  if (subject.type === 'questions') return `skerry inbox answer ${id}${' ANSWER'.repeat(subject.questions.length)}`;
+  return kind === 'approval' ? `skerry inbox answer ${id} allow|deny` : `skerry attach ${agentId}`;
+}
+
+function itemText(item: Item) {
+  const [lead, body] = subjectOf(item);
+  const heading = `${paint('yellow', `◆ ${item.id}`)}  ${paint('bold', visible(item.asker))}`;
+  return [heading, `  ${visible(lead)}`, indent(visible(body)), paint('dim', `  ${howToAnswer(item)}`)].join('\n');
+}
+
+const agentsText = ({ agents }: Output<'agent.list'>) =>
+  table(
+    ['ID', 'STATUS', 'PROVIDER', 'TITLE', 'FOLDER', 'DETAIL'],
+    agents.map(({ id, status, provider, title, cwd, detail }) => [
+      id,
+      statusCell(status),
+      provider,
+      title,
+      shortPath(cwd),
+      detail,
+    ]),
+    'No agents. Start one with `skerry agent launch claude`.',
+  );
+
+const terminalsText = ({ terminals }: Output<'terminal.list'>) =>
+  table(
+    ['ID', 'STATUS', 'PID', 'TITLE', 'FOLDER'],
+    terminals.map(({ id, status, exitCode, pid, title, cwd }) => [
+      id,
+      `${status} ${exitCode ?? ''}`.trim(),
+      pid,
+      title,
+      shortPath(cwd),
+    ]),
+    'No terminals. Open one with `skerry terminal open`.',
+  );
+
+const itemsText = ({ items }: Output<'inbox.list'>) => items.map(itemText).join('\n\n') || 'Nothing needs you.';
+
+function waitedText({ timedOut, found, exitCode }: Output<'terminal.wait'>) {
+  if (timedOut) return 'The time ran out.';
+  return found
+    ? 'The text appeared.'
+    : `The program exited${exitCode === undefined ? '' : ` with ${exitCode}`}${found === false ? ', and the text never appeared' : ''}.`;
+}
+
+const replies: { [Name in ActionName]?: (output: Output<Name>) => string } = {
+  'agent.launch': ({ id }) => id,
+  'agent.list': agentsText,
+  'agent.result': ({ text }) => visible(text),
+  'agent.send': ({ delivery }) =>
+    delivery === 'delivered' ? 'Delivered.' : 'Queued. It is delivered as soon as the agent can take it.',
+  'agent.wait': ({ status, detail, timedOut }) =>
+    table([], [[statusCell(status), detail, timedOut ? '(the time ran out)' : '']]),
+  'card.list': ({ cards }) =>
+    table(
+      ['ID', 'X', 'Y', 'WIDTH', 'HEIGHT'],
+      cards.map(({ id, x, y, width, height }) => [id, ...[x, y, width, height].map(Math.round)]),
+      'No cards.',
+    ),
+  'event.wait': ({ events, latest }) =>
+    table(
+      ['SEQ', 'TIME', 'EVENT', 'BY'],
+      events.map(({ seq, at, type, by }) => [seq, new Date(at).toLocaleTimeString(), type, by]),
+      `No events after ${latest}.`,
+    ),
+  'folder.complete': ({ paths }) => visible(paths.join('\n')),
+  'folder.recent': ({ folders }) =>
+    table(
+      ['FOLDER', 'PROFILE'],
+      folders.map(({ path, profile }) => [shortPath(path), profile]),
+      'No agent has been launched yet.',
+    ),
+  'inbox.list': itemsText,
+  'link.create': ({ id, url, token }) =>
+    `${table(
+      [],
+      [
+        ['Link', id],
+        ['API', `${url}/api`],
+        ['MCP', `${url}/mcp`],
+        ['Token', token],
+      ],
+    )}\n\nSend the token as \`Authorization: Bearer\`. It is not shown again.`,
+  'link.list': ({ links }) =>
+    table(
+      ['ID', 'NAME', 'PROFILE', 'FOLDER'],
+      links.map(({ id, name, profile, cwd }) => [id, name, profile, shortPath(cwd)]),
+      'No links. Make one with `skerry link create NAME`.',
+    ),
+  'provider.list': ({ providers }) =>
+    table(
+      ['ID', 'NAME', 'WHERE'],
+      providers.map(({ id, name, path, install }) => [
+        id,
+        name,
+        path ? shortPath(path) : `not found; install it with: ${install}`,
+      ]),
+    ),
+  'terminal.list': terminalsText,
+  'terminal.open': ({ id }) => id,
+  'terminal.read': ({ text }) => text,
+  'terminal.search': ({ matches, more }) =>
+    table(
+      [],
+      matches.map(({ id, text }) => [{ text: id, colour: 'dim' }, text]),
+      'No matches.',
+    ) + (more ? '\nThere are more; raise --limit.' : ''),
+  'terminal.wait': waitedText,
+  'view.open': ({ url }) => url,
+  'workspace.state': (state) => [agentsText(state), terminalsText(state), itemsText(state)].join('\n\n'),
+};
+
+export function replyText<Name extends ActionName>(name: Name, output: Output<Name>) {
+  const fields = () =>
+    Object.entries(output).map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]);
+  return replies[name]?.(output) ?? table([], fields());
+}

@@ -1,0 +1,39 @@
+/** A view's copy of the workspace. It is never changed in place, so an unchanged part keeps its identity. */
+import type { Event } from '../contract/event.ts';
+import type { Output } from '../contract/registry.ts';
+
+export type Workspace = Output<'workspace.state'>;
+
+function withRecord<Row extends { id: string }>(rows: Row[], row: Row) {
+  return rows.some(({ id }) => id === row.id) ? rows.map((each) => (each.id === row.id ? row : each)) : [...rows, row];
+}
+
+const without = <Row extends { id: string }>(rows: Row[], id: string) => rows.filter((row) => row.id !== id);
+
+function changesOf({ agents, terminals, items, cards }: Workspace, event: Event): Partial<Workspace> {
+  switch (event.type) {
+    case 'agent.changed':
+      return { agents: withRecord(agents, event.agent) };
+    case 'agent.removed':
+      return { agents: without(agents, event.id) };
+    case 'terminal.changed':
+      return { terminals: withRecord(terminals, event.terminal) };
+    case 'terminal.removed':
+      return { terminals: without(terminals, event.id) };
+    case 'item.opened':
+      return { items: withRecord(items, event.item) };
+    case 'item.closed':
+      return { items: without(items, event.id) };
+    case 'card.changed':
+      return { cards: withRecord(cards, event.card) };
+    case 'card.removed':
+      return { cards: without(cards, event.id) };
+    case 'link.created':
+    case 'link.revoked':
+      return {};
+  }
+}
+
+export function applyEvent(workspace: Workspace, event: Event): Workspace {
+  return event.seq <= workspace.seq ? workspace : { ...workspace, ...changesOf(workspace, event), seq: event.seq };
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Caller } from './caller.ts';
+
+export type Policy = {
+  summary: string;
+  /**
+   * A `report` tells Skerry about the caller itself, so no profile forbids it.
+   * Reports and changes take a `requestId`.
+   */
+  effect: 'read' | 'change' | 'report';
+  callers: readonly Caller['kind'][];
+  /** Used by Skerry's own parts: left out of help, tool lists and the reference. */
+  internal?: true;
+  /** The reply holds a credential, so it is never written to disk. */
+  secret?: true;
+};
+
+export const PERSON = ['person'] as const;
+export const ANYONE = ['person', 'agent', 'link'] as const;
+
+const requestId = z
+  .string()
+  .min(1)
+  .max(200)
+  .optional()
+  .describe('Repeat it to get the first result, with no second run');
+
+/** Declares an action. Every transport, the CLI and the reference are derived from these. */
+export function action<In extends z.ZodRawShape, Out extends z.ZodRawShape>(
+  definition: Policy & {
+    input: In;
+    output: Out;
+    /** Fields that the CLI also takes as arguments, in order. */
+    positional?: (keyof In & string)[];
+  },
+) {
+  const { input, output, positional = [], ...policy } = definition;
+  const fields = z.strictObject(input);
+  const accepted: z.ZodObject = policy.effect === 'read' ? fields : fields.extend({ requestId });
+  return { ...policy, positional: positional as string[], fields, accepted, output: z.object(output) };
+}
+
+export function mayCall(caller: Caller, policy: Policy) {
+  if (!policy.callers.includes(caller.kind)) return false;
+  return caller.kind === 'person' || caller.profile !== 'plan' || policy.effect !== 'change';
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { action, ANYONE } from './action.ts';
+import { Profile } from './caller.ts';
+import { argument, env, folder, id, timeoutMs, title } from './fields.ts';
+import { MAX_MESSAGE_CHARS } from './limits.ts';
+
+export const AgentStatus = z.enum(['starting', 'idle', 'working', 'needs-you', 'limited', 'done', 'failed', 'unknown']);
+export type AgentStatus = z.infer<typeof AgentStatus>;
+
+export const Agent = z.object({
+  id: z.string(),
+  provider: z.string(),
+  title: z.string(),
+  status: AgentStatus,
+  detail: z.string().optional().describe('The current step, what it waits for, or why it failed'),
+  running: z.boolean().describe('Whether its process lives'),
+  terminalId: z.string(),
+  cwd: z.string(),
+  profile: Profile,
+  model: z.string().optional(),
+  owner: z.string().describe('`person`, or the agent or link that launched it'),
+  queued: z.int().describe('Messages that wait to be delivered'),
+  createdAt: z.int(),
+});
+export type Agent = z.infer<typeof Agent>;
+
+const change = { effect: 'change', callers: ANYONE, output: {} } as const;
+
+export const agentActions = {
+  'agent.launch': action({
+    ...change,
+    summary: 'Start an agent CLI in a terminal of its own',
+    input: {
+      provider: id.describe('An id from provider.list'),
+      cwd: folder.describe('The project folder'),
+      prompt: argument.trim().min(1).optional(),
+      profile: Profile.optional().describe('By default the one last used in that folder, at first `ask`'),
+      model: argument.min(1).optional(),
+      title: title.optional(),
+      args: z.array(argument).max(200).optional().describe('More arguments for the CLI; the person only'),
+      environment: z
+        .strictObject({ kind: z.literal('local') })
+        .optional()
+        .describe('Where it runs'),
+      env,
+    },
+    output: { id: z.string(), terminalId: z.string(), cwd: z.string() },
+    positional: ['provider', 'prompt'],
+  }),
+  'agent.list': action({
+    summary: 'List the agents with their status',
+    effect: 'read',
+    callers: ANYONE,
+    input: {},
+    output: { agents: z.array(Agent) },
+  }),
+  'agent.send': action({
+    ...change,
+    summary: 'Send an agent a message; it is queued until the agent can take it',
+    input: { id, text: z.string().trim().min(1).max(MAX_MESSAGE_CHARS) },
+    output: { delivery: z.enum(['delivered', 'queued']) },
+    positional: ['id', 'text'],
+  }),
+  'agent.wait': action({
+    summary: "Wait until the latest prompt's turn has ended, or the agent needs the person",
+    effect: 'read',
+    callers: ANYONE,
+    input: { id, timeoutMs },
+    output: { status: AgentStatus, detail: z.string().optional(), timedOut: z.boolean() },
+    positional: ['id'],
+  }),
+  'agent.result': action({
+    summary: "Read an agent's last reply",
+    effect: 'read',
+    callers: ANYONE,
+    input: { id },
+    output: { text: z.string() },
+    positional: ['id'],
+  }),
+  'agent.interrupt': action({
+    ...change,
+    summary: "Stop an agent's turn",
+    input: { id },
+    positional: ['id'],
+  }),
+  'agent.rename': action({
+    ...change,
+    summary: 'Rename an agent',
+    input: { id, title },
+    positional: ['id', 'title'],
+  }),
+  'agent.close': action({
+    ...change,
+    summary: 'End an agent; its card and history stay',
+    input: { id },
+    positional: ['id'],
+  }),
+  'agent.remove': action({
+    ...change,
+    summary: 'End an agent, and delete its card and history',
+    input: { id },
+    positional: ['id'],
+  }),
+  'agent.signal': action({
+    summary: "Take a hook's payload from the calling agent's CLI, and answer it",
+    effect: 'report',
+    callers: ['agent'],
+    internal: true,
+    input: {
+      payload: z.unknown(),
+      key: id.optional().describe('The same on every attempt to deliver one signal'),
+    },
+    output: { reply: z.unknown() },
+  }),
+};

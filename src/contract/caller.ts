@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+/** From tight to loose. */
+export const Profile = z.enum(['plan', 'ask', 'auto', 'unconfined']);
+export type Profile = z.infer<typeof Profile>;
+
+export function isLooser(profile: Profile, than: Profile) {
+  return Profile.options.indexOf(profile) > Profile.options.indexOf(than);
+}
+
+/** An agent, inside Skerry or linked from outside, acting within a profile. */
+export type Delegate = { kind: 'agent' | 'link'; id: string; name: string; profile: Profile; cwd: string };
+
+/** `via` names the agent CLI, outside Skerry, that ran the command on the person's behalf. */
+export type Person = { kind: 'person'; via?: string };
+
+export type Caller = Person | Delegate;
+
+/** `person`, or the id of an agent or link: who owns something, or did something. */
+export function idOf(caller: Caller) {
+  return caller.kind === 'person' ? 'person' : caller.id;
+}

@@ -1,0 +1,25 @@
+/** What the daemon's screens and the views' terminals must agree on to show the same thing. */
+
+type Emulator = {
+  readonly parser: {
+    registerCsiHandler(id: { final: string }, handler: (params: (number | number[])[]) => boolean): unknown;
+  };
+};
+
+export const emulationOptions = { allowProposedApi: true, vtExtensions: { kittyKeyboard: true } };
+
+export const UNICODE_VERSION = '11';
+
+/** xterm.js carries these out one at a time, so a count of two billion would hang it. */
+const REPEATING = ['b', 'S', 'T', 'L', 'M', 'I', 'Z'];
+const MAX_REPEAT = 10_000;
+
+export function ignoreHugeCounts(emulator: Emulator) {
+  for (const final of REPEATING) {
+    emulator.parser.registerCsiHandler({ final }, ([count]) => typeof count === 'number' && count > MAX_REPEAT);
+  }
+}
+
+/** Undoes the modes that a program may leave on: for the next one in its terminal, or for the person's own shell. */
+export const RESET_MODES =
+  '\x1b[?2026l\x1b[=0;1u\x1b[?1047l\x1b[=0;1u\x1b[>4;0m\x1b[?1000;1002;1003;1004;1006;2004;2031l\x1b[0 q\x1b[!p\x1b[?7h';

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { action, ANYONE } from './action.ts';
+import { Agent } from './agent.ts';
+import { Card } from './card.ts';
+import { timeoutMs } from './fields.ts';
+import { Item } from './inbox.ts';
+import { Terminal } from './terminal.ts';
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const id = z.string();
+
+/** A `changed` event carries the whole record, so a view needs no second request. */
+const Change = z.discriminatedUnion('type', [
+  event('terminal.changed', { terminal: Terminal }),
+  event('terminal.removed', { id }),
+  event('agent.changed', { agent: Agent }),
+  event('agent.removed', { id }),
+  event('item.opened', { item: Item }),
+  event('item.closed', { id, agentId: id.optional(), outcome: z.enum(['answered', 'withdrawn']) }),
+  event('card.changed', { card: Card }),
+  event('card.removed', { id }),
+  event('link.created', { id, name: z.string() }),
+  event('link.revoked', { id }),
+]);
+export type Change = z.infer<typeof Change>;
+
+const Event = z.intersection(
+  z.object({
+    seq: z.int(),
+    at: z.int(),
+    by: z.string().optional().describe('`person`, or an agent or link; absent when Skerry observed it'),
+    via: z.string().optional().describe('The outside agent CLI that acted for the person'),
+  }),
+  Change,
+);
+export type Event = z.infer<typeof Event>;
+
+export const eventActions = {
+  'event.wait': action({
+    summary: 'Wait for events after a number',
+    effect: 'read',
+    callers: ANYONE,
+    input: { since: z.int().min(0).optional().describe('The last `latest` you got; by default, now'), timeoutMs },
+    output: {
+      events: z.array(Event),
+      latest: z.int(),
+      timedOut: z.boolean(),
+      missed: z.boolean().optional().describe('Some events after `since` are no longer kept'),
+    },
+  }),
+};

@@ -1,0 +1,18 @@
+import { describe } from './describe.ts';
+import { BUILT_IN_PROVIDERS } from './provider.ts';
+import { actions, publicActions } from './registry.ts';
+
+/** What the CLI needs of the registry. */
+export function createManifest(version: string) {
+  return {
+    version,
+    providers: BUILT_IN_PROVIDERS,
+    reads: Object.entries(actions).flatMap(([name, { effect }]) => (effect === 'read' ? name : [])),
+    actions: publicActions().map((name) => {
+      const { summary, positional, input } = describe(name);
+      return { name, summary, positional, input };
+    }),
+  };
+}
+
+export type Manifest = ReturnType<typeof createManifest>;

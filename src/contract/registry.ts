@@ -1,0 +1,50 @@
+/** The one registry of actions, and the types that follow from it. */
+import type { z } from 'zod';
+import { mayCall } from './action.ts';
+import { agentActions } from './agent.ts';
+import type { Caller } from './caller.ts';
+import { cardActions } from './card.ts';
+import { daemonActions } from './daemon.ts';
+import { eventActions } from './event.ts';
+import { folderActions } from './folder.ts';
+import { inboxActions } from './inbox.ts';
+import { linkActions } from './link.ts';
+import { providerActions } from './provider.ts';
+import { terminalActions } from './terminal.ts';
+import { viewActions } from './view.ts';
+import { workspaceActions } from './workspace.ts';
+
+export const actions = {
+  ...agentActions,
+  ...inboxActions,
+  ...terminalActions,
+  ...providerActions,
+  ...workspaceActions,
+  ...eventActions,
+  ...cardActions,
+  ...folderActions,
+  ...linkActions,
+  ...viewActions,
+  ...daemonActions,
+};
+
+export type ActionName = keyof typeof actions;
+
+/** What a caller sends. */
+export type Input<Name extends ActionName> = z.input<(typeof actions)[Name]['fields']> & { requestId?: string };
+
+/** What a handler gets: validated, with defaults filled in. */
+export type Fields<Name extends ActionName> = z.output<(typeof actions)[Name]['fields']>;
+
+export type Output<Name extends ActionName> = z.output<(typeof actions)[Name]['output']>;
+
+export function isActionName(name: string): name is ActionName {
+  return Object.hasOwn(actions, name);
+}
+
+/** The actions that help, tool lists and the reference show: all, or those a caller may call. */
+export function publicActions(caller?: Caller) {
+  return Object.keys(actions)
+    .filter(isActionName)
+    .filter((name) => !actions[name].internal && (!caller || mayCall(caller, actions[name])));
+}

@@ -1,0 +1,23 @@
+/** Where things are served. Clients import this without loading any schema. */
+export const routes = {
+  /** Takes `{code}` from a view's link and gives `{token}`. */
+  signIn: '/sign-in',
+  /** Calls and events, for views. */
+  socket: '/socket',
+  /** Terminal bytes. */
+  stream: '/stream',
+  mcp: '/mcp',
+  /** Takes a CLI's hook payload as it is, and answers in that CLI's own form. */
+  hook: '/hook',
+  openApi: '/api/openapi.json',
+  action: (name: string) => `/api/${name.replace('.', '/')}`,
+};
+
+/** A browser cannot set headers on a WebSocket, so it offers its token as a second subprotocol. */
+export const SUBPROTOCOL = 'skerry';
+export const BEARER_SUBPROTOCOL = 'skerry.bearer.';
+
+/** The close code of a socket whose token was revoked. */
+export const CLOSE_REVOKED = 4401;
+
+export const HOOK_KEY_HEADER = 'skerry-key';

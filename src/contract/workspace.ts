@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { action, ANYONE } from './action.ts';
+import { Agent } from './agent.ts';
+import { Card } from './card.ts';
+import { Item } from './inbox.ts';
+import { Terminal } from './terminal.ts';
+
+export const workspaceActions = {
+  'workspace.state': action({
+    summary: 'Read the whole workspace at one moment',
+    effect: 'read',
+    callers: ANYONE,
+    input: {},
+    output: {
+      seq: z.int().describe('The last event that it includes'),
+      userHome: z.string().describe('What ~ stands for'),
+      notice: z.string().optional().describe('A label for the whole workspace, from SKERRY_NOTICE'),
+      agents: z.array(Agent),
+      terminals: z.array(Terminal),
+      items: z.array(Item),
+      cards: z.array(Card),
+    },
+  }),
+};

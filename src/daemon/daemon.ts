@@ -1,0 +1,86 @@
+import { watchFile } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SkerryError } from '../contract/errors.ts';
+import { publicActions } from '../contract/registry.ts';
+import { openGateway } from '../gateway/index.ts';
+import type { Handlers } from '../kernel/handlers.ts';
+import type { KeeperLink } from '../kernel/keeper-link.ts';
+import { createKernel } from '../kernel/kernel.ts';
+import { createPipeline } from '../kernel/pipeline.ts';
+import { replaceFile, type Home, type Session } from '../platform/home.ts';
+import { installation, readBuild } from '../platform/installation.ts';
+import { tryLock } from '../platform/libc.ts';
+import type { Log } from '../platform/log.ts';
+import { startFeatures } from './features.ts';
+
+/** A daemon whose keeper died is on its way out, and needs only a moment. */
+const LOCK_PATIENCE_MS = 3000;
+
+const UPGRADE_CHECK_MS = 1000;
+
+async function lock(home: Home) {
+  for (const deadline = Date.now() + LOCK_PATIENCE_MS; !tryLock(home.daemonLock); await sleep(20)) {
+    if (Date.now() > deadline)
+      throw new SkerryError('BUSY', `Another daemon still holds ${home.root}. End it, then run \`skerry start\`.`);
+  }
+}
+
+/** Boots, serves, and exits when told to. */
+export async function runDaemon(home: Home, keeper: KeeperLink, log: Log) {
+  const startedAt = Date.now();
+  const build = readBuild();
+  if (!build) throw new Error(`The installation is incomplete: ${installation.stamp} is missing.`);
+  if (!keeper.compatible) {
+    throw new SkerryError(
+      'UNAVAILABLE',
+      'The running keeper is from a version that this one cannot work with. Run `skerry quit`, then `skerry start`.',
+    );
+  }
+  await lock(home);
+
+  const kernel = createKernel(home, keeper, log);
+  const { url } = kernel;
+  const features = await startFeatures(kernel);
+
+  async function exit() {
+    features.stop();
+    await gateway.close();
+    kernel.db.close();
+    process.exit(0);
+  }
+
+  async function restart(reason: string, command?: string[]) {
+    log.info(`Restarting, ${reason}`);
+    await keeper.request('restart', { command });
+    void exit();
+  }
+
+  const own: Handlers<'daemon'> = {
+    'daemon.status': () => ({
+      version: build.version,
+      url,
+      home: home.root,
+      pid: process.pid,
+      keeperPid: process.ppid,
+      startedAt,
+    }),
+    'daemon.restart': ({ command }) => restart('as asked', command),
+    'daemon.quit': async () => void (await keeper.request('quit', {})),
+    'daemon.tools': (_, { caller }) => ({ names: publicActions(caller) }),
+  };
+  const dispatch = createPipeline({ ...kernel, guard: features.guard, handlers: { ...features.handlers, ...own } });
+
+  // Written first, so that whoever gets an answer from this daemon also finds its pid here.
+  const session: Session = { url, socket: keeper.socket, pid: process.pid, version: build.version };
+  replaceFile(home.session, `${JSON.stringify(session, undefined, 2)}\n`);
+  const gateway = await openGateway({ ...kernel, ...features, build, dispatch }, keeper.port);
+
+  process.on('SIGTERM', () => void exit());
+  // Code and pages that load later would come from the new version.
+  watchFile(installation.stamp, { interval: UPGRADE_CHECK_MS }, () => {
+    if ((readBuild() ?? build).id !== build.id) void restart('because the package changed');
+  });
+
+  await keeper.request('ready', {});
+  log.info(`Version ${build.version} serves ${url}`);
+}

@@ -1,0 +1,42 @@
+/** The one place where features are wired to each other. */
+import { startAccess } from '../features/access/index.ts';
+import { startAgents } from '../features/agents/index.ts';
+import { startCanvas } from '../features/canvas/index.ts';
+import { startFolders } from '../features/folders/index.ts';
+import { createGuard } from '../features/guard/index.ts';
+import { startInbox } from '../features/inbox/index.ts';
+import { startTerminals } from '../features/terminals/index.ts';
+import { startWorkspace } from '../features/workspace/index.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+
+export async function startFeatures(kernel: Kernel) {
+  const canvas = startCanvas(kernel);
+  const folders = startFolders(kernel);
+  const inbox = startInbox(kernel);
+  const terminals = await startTerminals(kernel);
+  const access = startAccess(kernel, terminals);
+  const agents = startAgents(kernel, { terminals, inbox, folders });
+  const workspace = startWorkspace(kernel, {
+    agents: agents.list,
+    terminals: terminals.list,
+    items: inbox.list,
+    cards: canvas.list,
+  });
+
+  return {
+    handlers: {
+      ...access.handlers,
+      ...agents.handlers,
+      ...canvas.handlers,
+      ...folders.handlers,
+      ...inbox.handlers,
+      ...terminals.handlers,
+      ...workspace.handlers,
+    },
+    guard: createGuard(inbox, agents.isApprovedRun),
+    watch: terminals.watch,
+    state: workspace.state,
+    identifyProcess: access.identifyProcess,
+    stop: inbox.stop,
+  };
+}

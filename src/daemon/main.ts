@@ -1,0 +1,45 @@
+/** The daemon: all decisions and stored state. The keeper starts it, with the wire and both listening sockets. */
+import { existsSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { join } from 'node:path';
+import { messageOf, SkerryError } from '../contract/errors.ts';
+import { DAEMON_FD, EXIT_REFUSED } from '../contract/keeper.ts';
+import { linkKeeper } from '../kernel/keeper-link.ts';
+import { homeAt } from '../platform/home.ts';
+import { spawnKeeper } from '../platform/keeper-start.ts';
+import { openLog } from '../platform/log.ts';
+import { runDaemon } from './daemon.ts';
+
+/** Whoever is ending all our processes one by one gets to finish, without a new one appearing. */
+const SUCCESSION_DELAY_MS = 300;
+
+const home = homeAt();
+const log = openLog(join(home.logs, 'daemon.log'));
+
+/** The terminals died with it. A new keeper starts a new daemon, which records that. */
+function onKeeperLost() {
+  log.error('The keeper is gone; starting another');
+  setTimeout(() => {
+    if (existsSync(home.private)) spawnKeeper(home);
+    process.exit(1);
+  }, SUCCESSION_DELAY_MS);
+}
+
+async function main() {
+  const keeper = await linkKeeper(new Socket({ fd: DAEMON_FD.wire }), onKeeperLost);
+  try {
+    await runDaemon(home, keeper, log);
+  } catch (error) {
+    log.error('The daemon could not start', error);
+    await keeper.request('refuse', { reason: messageOf(error) });
+    process.exit(error instanceof SkerryError ? EXIT_REFUSED : 1);
+  }
+}
+
+process.umask(0o077);
+process.on('unhandledRejection', (error) => log.error('A background task failed', error));
+process.on('uncaughtException', (error) => {
+  log.error('The daemon crashed', error);
+  process.exit(1);
+});
+void main();

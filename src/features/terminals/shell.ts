@@ -1,0 +1,48 @@
+/** What a terminal runs, and in which environment. */
+import { userInfo } from 'node:os';
+import { basename } from 'node:path';
+import { SkerryError } from '../../contract/errors.ts';
+import { inheritable, type Env } from '../../platform/environment.ts';
+import { findProgram, foldersOnPath } from '../../platform/folders.ts';
+import { replaceFile, type Home } from '../../platform/home.ts';
+import { installation } from '../../platform/installation.ts';
+
+const quoted = (word: string) => `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
+/** Lets every terminal run `skerry`, however this copy was installed. */
+export function writeLauncher(home: Home) {
+  replaceFile(
+    `${home.bin}/skerry`,
+    `#!/bin/sh\nexec ${quoted(process.execPath)} ${quoted(installation.cli)} "$@"\n`,
+    0o700,
+  );
+}
+
+export function terminalEnvironment(base: Env, home: Home, id: string, cwd: string): Env {
+  const env = inheritable(base);
+  const path = (env.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(':').filter((folder) => folder !== home.bin);
+  return {
+    ...(env.LC_ALL || env.LC_CTYPE ? {} : { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
+    ...env,
+    PATH: [...path, home.bin].join(':'),
+    PWD: cwd,
+    TERM: 'xterm-256color',
+    COLORTERM: 'truecolor',
+    TERM_PROGRAM: 'skerry',
+    SKERRY_HOME: home.root,
+    SKERRY_TERMINAL: id,
+  };
+}
+
+/** The person's shell: interactive, or running one line. As in macOS's own terminal, it is a login shell there. */
+export function shellFor(command: string | undefined, env: Env) {
+  const name = env.SHELL || userInfo().shell || '/bin/sh';
+  const file = findProgram(name, foldersOnPath(env.PATH));
+  if (!file) throw new SkerryError('NOT_FOUND', `The shell ${name} was not found. Set SHELL to one that is installed.`);
+  const interactive = process.platform === 'darwin' ? ['-l'] : [];
+  return {
+    file,
+    args: command === undefined ? interactive : ['-c', command],
+    title: command?.trim().split('\n')[0]?.slice(0, 80) || basename(file),
+  };
+}

@@ -1,0 +1,15 @@
+import type { Output } from '../contract/registry.ts';
+import type { Identity } from '../kernel/callers.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import type { Dispatch } from '../kernel/pipeline.ts';
+import type { Watch } from '../kernel/streams.ts';
+import type { Build } from '../platform/installation.ts';
+
+/** All that the gateway knows of the daemon behind it. */
+export type Backend = Pick<Kernel, 'callers' | 'events' | 'log' | 'url'> & {
+  build: Build;
+  dispatch: Dispatch;
+  watch: Watch;
+  state: () => Output<'workspace.state'>;
+  identifyProcess: (pid: number) => Promise<() => Identity>;
+};

@@ -1,0 +1,139 @@
+import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfPresent, replaceFile } from '../platform/home.ts';
+import { NO_BYTES } from '../platform/wire.ts';
+
+export type LogLimits = { segmentBytes: number; keptBytes: number };
+
+/** 32 MiB is some 300,000 lines. The oldest segment goes when the rest alone hold that much. */
+export const LOG_LIMITS: LogLimits = { segmentBytes: 4 * 1024 * 1024, keptBytes: 32 * 1024 * 1024 };
+
+/** What the disk would not take is held in memory, in a single segment of at most this size. */
+const MEMORY_SEGMENT_BYTES = 1024 * 1024;
+
+const SEGMENT_NAME = /^(\d+)\.out$/;
+
+/** In a file named after its first offset, unless it has `memory`. */
+type Segment = { start: number; length: number; memory?: Buffer };
+
+/** All that a child has written, up to a cap, readable by offset. */
+export class OutputLog {
+  readonly #folder: string;
+  readonly #limits: LogLimits;
+  readonly #segments: Segment[];
+  #fd: number | undefined;
+
+  constructor(folder: string, limits = LOG_LIMITS) {
+    this.#folder = folder;
+    this.#limits = limits;
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    this.#segments = readdirSync(folder)
+      .filter((name) => SEGMENT_NAME.test(name))
+      .map((name) => ({ start: Number.parseInt(name), length: statSync(join(folder, name)).size }))
+      .toSorted((a, b) => a.start - b.start);
+  }
+
+  get start() {
+    return this.#segments[0]?.start ?? 0;
+  }
+
+  get end() {
+    const last = this.#segments.at(-1);
+    return last ? last.start + last.length : 0;
+  }
+
+  /** Never throws: on a full disk the newest output lives in memory, and the disk is tried again later. */
+  append(bytes: Uint8Array) {
+    for (let rest = bytes; rest.length > 0;) {
+      let written: number;
+      try {
+        written = this.#appendSome(rest);
+      } catch {
+        written = 0;
+        this.#fallBackToMemory();
+      }
+      rest = rest.subarray(written);
+    }
+  }
+
+  /** The kept bytes from `offset` on, or from the next one that is kept. May return fewer than asked for. */
+  read(offset: number, length: number): { offset: number; bytes: Buffer } {
+    const segment = this.#segments.find((each) => each.start + each.length > offset);
+    if (!segment) return { offset: this.end, bytes: NO_BYTES };
+    const from = Math.max(offset - segment.start, 0);
+    const bytes = Buffer.allocUnsafe(Math.min(length, segment.length - from));
+    if (segment.memory) {
+      segment.memory.copy(bytes, 0, from);
+      return { offset: segment.start + from, bytes };
+    }
+    let fd: number | undefined;
+    try {
+      fd = openSync(this.#pathOf(segment), 'r');
+      if (readSync(fd, bytes, 0, bytes.length, from) === bytes.length) return { offset: segment.start + from, bytes };
+    } catch {
+      // Someone deleted the file; the bytes after it can still be served.
+    } finally {
+      if (fd !== undefined) closeSync(fd);
+    }
+    return this.read(segment.start + segment.length, length);
+  }
+
+  memorize(memo: Uint8Array) {
+    replaceFile(join(this.#folder, 'memo'), memo);
+  }
+
+  recall() {
+    return readIfPresent(join(this.#folder, 'memo')) ?? NO_BYTES;
+  }
+
+  /** Releases the descriptor. A later append opens it again. */
+  close() {
+    if (this.#fd !== undefined) closeSync(this.#fd);
+    this.#fd = undefined;
+  }
+
+  delete() {
+    this.close();
+    rmSync(this.#folder, { recursive: true, force: true });
+  }
+
+  #appendSome(bytes: Uint8Array) {
+    let last = this.#segments.at(-1);
+    if (!last || last.length >= (last.memory?.length ?? this.#limits.segmentBytes)) {
+      this.close();
+      last = { start: this.end, length: 0 };
+      this.#segments.push(last);
+      while (this.end - (this.#segments[1]?.start ?? Infinity) >= this.#limits.keptBytes) this.#drop(0);
+    }
+    const part = bytes.subarray(0, (last.memory?.length ?? this.#limits.segmentBytes) - last.length);
+    last.memory?.set(part, last.length);
+    const written = last.memory
+      ? part.length
+      : writeSync((this.#fd ??= openSync(this.#pathOf(last), 'a', 0o600)), part);
+    last.length += written;
+    return written;
+  }
+
+  #fallBackToMemory() {
+    const start = this.end;
+    this.close();
+    if (this.#segments.at(-1)?.length === 0) this.#drop(this.#segments.length - 1);
+    // The one before is kept too, because the daemon may not have read all of it yet.
+    const older = this.#segments.filter((each) => each.memory).at(-2);
+    if (older) this.#drop(this.#segments.indexOf(older));
+    this.#segments.push({ start, length: 0, memory: Buffer.allocUnsafeSlow(MEMORY_SEGMENT_BYTES) });
+  }
+
+  #drop(index: number) {
+    const [segment] = this.#segments.splice(index, 1);
+    try {
+      if (segment && !segment.memory) rmSync(this.#pathOf(segment));
+    } catch {
+      // It was never created, or the disk has gone read-only.
+    }
+  }
+
+  #pathOf(segment: Segment) {
+    return join(this.#folder, `${segment.start}.out`);
+  }
+}

@@ -1,0 +1,33 @@
+/** What a feature gives the pipeline. */
+import type { Caller } from '../contract/caller.ts';
+import type { Subject } from '../contract/inbox.ts';
+import type { ActionName, Fields, Output } from '../contract/registry.ts';
+
+export type Call = {
+  caller: Caller;
+  /** Aborts when the caller goes away or is revoked. */
+  signal: AbortSignal;
+  route: 'http' | 'socket' | 'mcp';
+};
+
+type Reply<Name extends ActionName> = Output<Name> extends Record<string, never> ? void : Output<Name>;
+
+type Run<Name extends ActionName> = (input: Fields<Name>, call: Call) => Reply<Name> | Promise<Reply<Name>>;
+
+export type Handler<Name extends ActionName> =
+  | Run<Name>
+  | {
+      /**
+       * Says what the call would start, for the guard to judge, or nothing if it starts nothing. It changes
+       * nothing, and throws whatever `run` would refuse, so that the person is never asked in vain.
+       */
+      intent: (input: Fields<Name>, call: Call) => Subject | undefined;
+      run: Run<Name>;
+    };
+
+export type Handlers<Noun extends string = string> = {
+  [Name in ActionName as Name extends `${Noun}.${string}` ? Name : never]: Handler<Name>;
+};
+
+/** Resolves if the call may go ahead. `key` is the same when a request is repeated. */
+export type Guard = (subject: Subject, call: Call, key?: string) => Promise<void>;

@@ -1,0 +1,89 @@
+import { failureOf, SkerryError, type ErrorCode, type Failure } from '../contract/errors.ts';
+import type { Database } from './database.ts';
+
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** These say that nothing was done and that a later attempt may work, so they are not recorded. */
+const RETRYABLE = new Set<ErrorCode>(['BUSY', 'UNAVAILABLE', 'STOPPED']);
+
+type Outcome = { output: unknown } | { failure: Failure } | { secret: true };
+
+export type Entry = {
+  /** Unique to the caller and its `requestId`. */
+  key: string;
+  /** Of the action and its input, so that one id cannot stand for two requests. */
+  fingerprint: string;
+  secret?: boolean;
+};
+
+/** Runs each request at most once. A change is recorded as pending before it is made, and is never replayed. */
+export function createJournal(db: Database) {
+  /** Requests under way, and the finished ones whose reply must stay off the disk. */
+  const live = new Map<string, { fingerprint: string; result: Promise<unknown> }>();
+
+  function recorded(outcome: Outcome | undefined) {
+    if (!outcome) {
+      throw new SkerryError(
+        'OUTCOME_UNKNOWN',
+        'The daemon stopped while it ran this request. Check whether it took effect, then use a new requestId.',
+      );
+    }
+    if ('failure' in outcome) throw SkerryError.from(outcome.failure);
+    if ('secret' in outcome)
+      throw new SkerryError(
+        'STALE',
+        'This request succeeded, but its reply held a secret that is not kept. Use a new requestId.',
+      );
+    return outcome.output;
+  }
+
+  async function attempt({ key, fingerprint, secret }: Entry, work: (begin: () => void) => Promise<unknown>) {
+    const save = (outcome?: Outcome) =>
+      db.put('journal', { key, fingerprint, outcome: outcome && JSON.stringify(outcome), at: Date.now() });
+    let begun = false;
+    try {
+      const output = await work(() => {
+        db.durably(() => {
+          db.run('DELETE FROM journal WHERE at < ?', Date.now() - KEPT_MS);
+          save();
+        });
+        begun = true;
+      });
+      save(secret ? { secret } : { output });
+      if (!secret) live.delete(key);
+      return output;
+    } catch (error) {
+      live.delete(key);
+      const failure = failureOf(error);
+      if (RETRYABLE.has(failure.code)) db.run('DELETE FROM journal WHERE key = ?', key);
+      else if (begun || failure.code === 'DENIED') save({ failure });
+      throw error;
+    }
+  }
+
+  return {
+    /** `work` calls `begin` just before its first side effect. */
+    async once(entry: Entry, work: (begin: () => void) => Promise<unknown>) {
+      const running = live.get(entry.key);
+      const row = db.get<{ fingerprint: string; outcome?: string }>(
+        'SELECT fingerprint, outcome FROM journal WHERE key = ?',
+        entry.key,
+      );
+      if (((running ?? row)?.fingerprint ?? entry.fingerprint) !== entry.fingerprint) {
+        throw new SkerryError(
+          'BAD_REQUEST',
+          'This requestId was already used for a different request. Give each request its own.',
+        );
+      }
+      if (running) return running.result;
+      if (row) return recorded(row.outcome === undefined ? undefined : (JSON.parse(row.outcome) as Outcome));
+
+      // Deferred by a turn, so that the entry exists before the attempt can remove it.
+      const result = Promise.resolve().then(() => attempt(entry, work));
+      live.set(entry.key, { fingerprint: entry.fingerprint, result });
+      return result;
+    },
+  };
+}
+
+export type Journal = ReturnType<typeof createJournal>;

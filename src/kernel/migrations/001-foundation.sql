@@ -1,0 +1,129 @@
+-- Kernel
+
+CREATE TABLE events (
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
+  at INTEGER NOT NULL,
+  body TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE delegates (
+  id TEXT PRIMARY KEY,
+  kind TEXT NOT NULL,
+  name TEXT NOT NULL,
+  profile TEXT NOT NULL,
+  cwd TEXT NOT NULL,
+  createdAt INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE tokens (
+  hash TEXT PRIMARY KEY,
+  owner TEXT NOT NULL,
+  expiresAt INTEGER
+) STRICT;
+
+-- A row with no outcome is pending.
+CREATE TABLE journal (
+  key TEXT PRIMARY KEY,
+  fingerprint TEXT NOT NULL,
+  outcome TEXT,
+  at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX journalByAge ON journal (at);
+
+-- Terminals
+
+CREATE TABLE terminals (
+  id TEXT PRIMARY KEY,
+  title TEXT NOT NULL,
+  status TEXT NOT NULL,
+  pid INTEGER NOT NULL,
+  exitCode INTEGER,
+  command TEXT,
+  cwd TEXT NOT NULL,
+  cols INTEGER NOT NULL,
+  rows INTEGER NOT NULL,
+  owner TEXT NOT NULL,
+  agentId TEXT,
+  createdAt INTEGER NOT NULL
+) STRICT;
+
+-- The size from each offset of the output on, so that a replay wraps as the original did.
+CREATE TABLE terminalSizes (
+  terminalId TEXT NOT NULL REFERENCES terminals ON DELETE CASCADE,
+  offset INTEGER NOT NULL,
+  cols INTEGER NOT NULL,
+  rows INTEGER NOT NULL,
+  PRIMARY KEY (terminalId, offset)
+) STRICT, WITHOUT ROWID;
+
+-- What an agent has typed and not yet submitted.
+CREATE TABLE terminalLines (
+  terminalId TEXT PRIMARY KEY REFERENCES terminals ON DELETE CASCADE,
+  text TEXT NOT NULL
+) STRICT;
+
+-- Inbox
+
+-- `key` lets an asker find its item again after a restart.
+CREATE TABLE items (
+  id TEXT PRIMARY KEY,
+  key TEXT NOT NULL UNIQUE,
+  kind TEXT NOT NULL,
+  askerId TEXT NOT NULL,
+  asker TEXT NOT NULL,
+  agentId TEXT,
+  title TEXT NOT NULL,
+  subject TEXT NOT NULL,
+  answers TEXT,
+  createdAt INTEGER NOT NULL,
+  closedAt INTEGER
+) STRICT;
+CREATE INDEX itemsByClosing ON items (closedAt);
+
+-- Agents
+
+-- `activity` is the status machine's state, and `memo` is the provider's own.
+CREATE TABLE agents (
+  id TEXT PRIMARY KEY,
+  provider TEXT NOT NULL,
+  title TEXT NOT NULL,
+  terminalId TEXT NOT NULL,
+  cwd TEXT NOT NULL,
+  profile TEXT NOT NULL,
+  model TEXT,
+  owner TEXT NOT NULL,
+  activity TEXT NOT NULL,
+  memo TEXT NOT NULL,
+  reply TEXT,
+  createdAt INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE messages (
+  seq INTEGER PRIMARY KEY AUTOINCREMENT,
+  agentId TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+  sender TEXT NOT NULL,
+  text TEXT NOT NULL,
+  state TEXT NOT NULL,
+  createdAt INTEGER NOT NULL
+) STRICT;
+CREATE INDEX messagesByAgent ON messages (agentId, state);
+
+-- Folders
+
+CREATE TABLE folders (
+  path TEXT PRIMARY KEY,
+  profile TEXT NOT NULL,
+  usedAt INTEGER NOT NULL
+) STRICT;
+
+-- Canvas
+
+CREATE TABLE cards (
+  id TEXT PRIMARY KEY,
+  kind TEXT NOT NULL,
+  x REAL NOT NULL,
+  y REAL NOT NULL,
+  width REAL NOT NULL,
+  height REAL NOT NULL,
+  z INTEGER NOT NULL
+) STRICT;

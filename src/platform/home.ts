@@ -1,0 +1,56 @@
+/** The layout of a Skerry home, and the small files through which its processes find each other. */
+import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { hasCode } from '../contract/errors.ts';
+
+export function homeAt(root = process.env.SKERRY_HOME || join(homedir(), '.skerry')) {
+  const at = (...parts: string[]) => resolve(root, ...parts);
+  return {
+    root: at(),
+    session: at('session.json'),
+    private: at('private'),
+    database: at('private', 'skerry.db'),
+    backups: at('private', 'backups'),
+    history: at('private', 'history'),
+    logs: at('private', 'logs'),
+    socket: at('private', 'skerry.sock'),
+    port: at('private', 'port'),
+    keeperLock: at('private', 'keeper.lock'),
+    daemonLock: at('private', 'daemon.lock'),
+    files: at('files'),
+    launches: at('files', 'launches'),
+    bin: at('files', 'bin'),
+  };
+}
+
+export type Home = ReturnType<typeof homeAt>;
+
+export type Session = { url: string; socket: string; pid: number; version: string };
+
+export function createHome(home: Home) {
+  for (const folder of [home.history, home.logs, home.launches, home.bin])
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const folder of [home.root, home.private]) chmodSync(folder, 0o700);
+}
+
+/** Readers see the old content or the new, never a part. */
+export function replaceFile(path: string, content: string | Uint8Array, mode = 0o600) {
+  const draft = `${path}.${process.pid}.new`;
+  writeFileSync(draft, content, { mode });
+  renameSync(draft, path);
+}
+
+export function readIfPresent(path: string) {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ESRCH')) return undefined;
+    throw error;
+  }
+}
+
+export function readSession(home: Home) {
+  const text = readIfPresent(home.session)?.toString();
+  return text ? (JSON.parse(text) as Session) : undefined;
+}

@@ -1,0 +1,29 @@
+/** The files of the installed package. Every bundle lies directly in `dist`. */
+import { join } from 'node:path';
+import { readIfPresent } from './home.ts';
+
+const dist = import.meta.dirname;
+
+export const installation = {
+  cli: join(dist, 'cli.cjs'),
+  hook: join(dist, 'hook.cjs'),
+  keeper: join(dist, 'keeper.cjs'),
+  daemon: join(dist, 'daemon.cjs'),
+  web: join(dist, 'web'),
+  /** Written last by a build, so it changes only when all the other files have. */
+  stamp: join(dist, 'build.json'),
+};
+
+export type Build = { version: string; id: string };
+
+/** Absent while the package is being replaced. */
+export function readBuild() {
+  const text = readIfPresent(installation.stamp)?.toString();
+  return text ? (JSON.parse(text) as Build) : undefined;
+}
+
+/** A small young generation keeps a busy process tens of megabytes smaller, at no measurable cost. */
+const LEAN_NODE = [process.execPath, '--max-semi-space-size=4'];
+
+export const keeperCommand = [...LEAN_NODE, installation.keeper];
+export const daemonCommand = [...LEAN_NODE, installation.daemon];

@@ -1,0 +1,102 @@
+/** Other processes: from /proc on Linux, and from `ps` on macOS, where it has not been run. */
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { hasCode } from '../contract/errors.ts';
+import type { Env } from './environment.ts';
+import { readIfPresent } from './home.ts';
+
+const isLinux = process.platform === 'linux';
+
+/** macOS does not report sessions, so there `session` is the process group. */
+export type Process = { pid: number; parent: number; session: number; zombie: boolean };
+
+const ps = (...args: string[]) => spawnSync('/bin/ps', args, { encoding: 'utf8', maxBuffer: Infinity }).stdout.trim();
+
+function fromPs(...selection: string[]): Process[] {
+  return ps('-o', 'pid=,ppid=,pgid=,state=', ...selection)
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => {
+      const [pid, parent, group, state] = line.trim().split(/\s+/);
+      return { pid: Number(pid), parent: Number(parent), session: Number(group), zombie: state?.[0] === 'Z' };
+    });
+}
+
+export function processOf(pid: number): Process | undefined {
+  if (!isLinux) return fromPs('-p', String(pid))[0];
+  const stat = readIfPresent(`/proc/${pid}/stat`)?.toString();
+  if (!stat) return undefined;
+  // The name comes in parentheses, and may itself hold spaces and parentheses.
+  const [state, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { pid, parent: Number(parent), session: Number(session), zombie: state === 'Z' };
+}
+
+function allProcesses(): Process[] {
+  if (!isLinux) return fromPs('-A');
+  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && processOf(Number(name))) || []);
+}
+
+/** The process and its ancestors, nearest first. Empty if it has ended. */
+export function lineageOf(pid: number) {
+  const lineage: Process[] = [];
+  for (let next = processOf(pid); next; next = next.parent > 1 ? processOf(next.parent) : undefined) lineage.push(next);
+  return lineage;
+}
+
+/** The living processes that `isRoot` picks, with all their descendants. */
+export function familyOf(isRoot: (process: Process) => boolean) {
+  const all = allProcesses();
+  const children = new Map<number, Process[]>();
+  for (const each of all) {
+    if (!children.get(each.parent)?.push(each)) children.set(each.parent, [each]);
+  }
+  const family = new Set(all.filter(isRoot));
+  for (const member of family) for (const child of children.get(member.pid) ?? []) family.add(child);
+  return [...family].filter((member) => !member.zombie).map((member) => member.pid);
+}
+
+/** The children of this process's main thread, which is the one that adopts orphans. */
+export function ownChildren() {
+  const listed = readIfPresent(`/proc/self/task/${process.pid}/children`)?.toString();
+  if (listed !== undefined) return listed.split(' ').filter(Boolean).map(Number);
+  return isLinux ? allProcesses().flatMap((each) => (each.parent === process.pid ? each.pid : [])) : [];
+}
+
+/** The environment that a process started with; empty if it cannot be read. */
+export function environmentOf(pid: number): Env {
+  try {
+    const entries = isLinux
+      ? (readIfPresent(`/proc/${pid}/environ`)?.toString().split('\0') ?? [])
+      : ps('-Eww', '-o', 'command=', '-p', String(pid)).split(' ');
+    return Object.fromEntries(
+      entries.flatMap((entry) => {
+        const equals = entry.indexOf('=');
+        return equals > 0 ? [[entry.slice(0, equals), entry.slice(equals + 1)] as const] : [];
+      }),
+    );
+  } catch (error) {
+    if (hasCode(error, 'EACCES', 'EPERM')) return {};
+    throw error;
+  }
+}
+
+export function isAlive(pid: number) {
+  return processOf(pid)?.zombie === false;
+}
+
+/** Processes that have ended meanwhile, or that belong to another user, are passed over. */
+export function signalAll(pids: number[], signal: NodeJS.Signals) {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, signal);
+    } catch (error) {
+      if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
+    }
+  }
+}
+
+export function commandOf(pid: number) {
+  return isLinux
+    ? (readIfPresent(`/proc/${pid}/cmdline`)?.toString().replaceAll('\0', ' ') ?? '')
+    : ps('-ww', '-o', 'command=', '-p', String(pid));
+}

@@ -1,0 +1,54 @@
+import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export const ROOT = join(import.meta.dirname, '../..');
+
+const DUMMY_KEY = 'sk-ant-dummy-key-for-the-scripted-model';
+
+/** Claude Code as after its first run, pointed at the scripted model. */
+function installClaude({ userHome, bin, project }, modelUrl: string) {
+  symlinkSync(join(ROOT, 'test/agents/node_modules/.bin/claude'), join(bin, 'claude'));
+  const config = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
+    projects: { [project]: { hasTrustDialogAccepted: true } },
+  };
+  writeFileSync(join(userHome, '.claude.json'), JSON.stringify(config));
+  return { ANTHROPIC_BASE_URL: modelUrl, ANTHROPIC_API_KEY: DUMMY_KEY, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+}
+
+/**
+ * A temporary HOME with one project, and an environment that holds nothing of this machine's user.
+ * With `modelUrl`, the pinned agent CLIs are on its PATH.
+ */
+export function createSandbox({ modelUrl = '' } = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'skerry-')));
+  const userHome = join(root, 'home');
+  const folders = {
+    root,
+    userHome,
+    project: join(userHome, 'code/shop'),
+    bin: join(root, 'bin'),
+    tmp: join(root, 'tmp'),
+  };
+  for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true });
+  symlinkSync(process.execPath, join(folders.bin, 'node'));
+  writeFileSync(join(userHome, '.bashrc'), "PS1='$ '\n");
+
+  const home = join(userHome, '.skerry');
+  const env: Record<string, string> = {
+    HOME: userHome,
+    PATH: `${folders.bin}:/usr/bin:/bin`,
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    TMPDIR: folders.tmp,
+    SKERRY_HOME: home,
+    // Agent CLIs that are installed on this machine must never be found.
+    SKERRY_CLI_PATH: folders.bin,
+    ...(modelUrl ? installClaude(folders, modelUrl) : {}),
+  };
+  return { ...folders, home, env };
+}
+
+export type Sandbox = ReturnType<typeof createSandbox>;
