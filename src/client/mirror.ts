@@ -28,6 +28,7 @@ function changesOf({ agents, terminals, items, cards }: Workspace, event: Event)
       return { cards: withRecord(cards, event.card) };
     case 'card.removed':
       return { cards: without(cards, event.id) };
+    case 'agent.finished':
     case 'link.created':
     case 'link.revoked':
       return {};

@@ -16,6 +16,8 @@ const Change = z.discriminatedUnion('type', [
   event('terminal.changed', { terminal: Terminal }),
   event('terminal.removed', { id }),
   event('agent.changed', { agent: Agent }),
+  /** Its turn has ended, with nothing left running in the background. */
+  event('agent.finished', { id }),
   event('agent.removed', { id }),
   event('item.opened', { item: Item }),
   event('item.closed', { id, agentId: id.optional(), outcome: z.enum(['answered', 'withdrawn']) }),

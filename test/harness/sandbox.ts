@@ -51,4 +51,10 @@ export function createSandbox({ modelUrl = '' } = {}) {
   return { ...folders, home, env };
 }
 
+/** Gives the sandbox's person Claude Code settings of their own. */
+export function writeClaudeSettings({ userHome }: Sandbox, settings: object) {
+  mkdirSync(join(userHome, '.claude'), { recursive: true });
+  writeFileSync(join(userHome, '.claude/settings.json'), JSON.stringify(settings));
+}
+
 export type Sandbox = ReturnType<typeof createSandbox>;

@@ -48,6 +48,8 @@ export function skerryIn(sandbox: Sandbox, command = BUILT_CLI) {
     cli,
     json,
     call,
+    /** With a bearer token, over loopback. */
+    as: (token: string) => callAt({ url: session().url, token }),
     start: () => json('start'),
     read: async (id: string, lines?: number) => (await call('terminal.read', { id, lines })).text,
 

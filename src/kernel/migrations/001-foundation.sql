@@ -94,8 +94,13 @@ CREATE TABLE agents (
   owner TEXT NOT NULL,
   activity TEXT NOT NULL,
   memo TEXT NOT NULL,
-  reply TEXT,
+  hasDraft INTEGER NOT NULL,
   createdAt INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE replies (
+  agentId TEXT PRIMARY KEY REFERENCES agents ON DELETE CASCADE,
+  text TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE messages (

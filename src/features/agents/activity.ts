@@ -1,0 +1,82 @@
+/** What an agent is doing, from structured signals alone. Signals may come late, twice or out of order. */
+import type { Agent } from '../../contract/agent.ts';
+
+export type Activity =
+  | { phase: 'starting' }
+  /** At a dialog that can be answered only in its terminal. */
+  | { phase: 'dialog'; reason: string }
+  /** `leftover`: the turn was cut short, which can leave its prompt in the input box. */
+  | { phase: 'idle'; background?: number; leftover?: true }
+  | { phase: 'working'; step?: string }
+  /** The turn failed, and the CLI is back at its prompt. */
+  | { phase: 'errored'; error: string }
+  | { phase: 'exited'; exitCode?: number; closed?: true };
+
+export type Signal =
+  /** It has announced its start, or a new conversation. */
+  | { type: 'ready' }
+  /** It should have announced its start by now. */
+  | { type: 'silent' }
+  | { type: 'prompted' }
+  | { type: 'working'; step?: string }
+  | { type: 'dialog'; reason: string }
+  | { type: 'turnEnded'; reply?: string; background?: number }
+  | { type: 'turnFailed'; error: string }
+  /** It is at its prompt, whether or not it said that a turn ended. */
+  | { type: 'atPrompt' }
+  | { type: 'exited'; exitCode?: number; closed?: true };
+
+const FIRST_RUN = 'It has not started yet, so it is probably at a sign-in or folder-trust dialog';
+
+/** As a shell reports a hang-up, which is how `skerry quit` ends a program. */
+const HUNG_UP = 129;
+
+export function nextActivity(now: Activity, signal: Signal): Activity {
+  if (now.phase === 'exited') return now;
+  switch (signal.type) {
+    case 'ready':
+      return now.phase === 'working' ? now : { phase: 'idle' };
+    case 'silent':
+      return now.phase === 'starting' ? { phase: 'dialog', reason: FIRST_RUN } : now;
+    case 'prompted':
+      return { phase: 'working' };
+    case 'working':
+      return { phase: 'working', step: signal.step ?? (now.phase === 'working' ? now.step : undefined) };
+    case 'dialog':
+      return { phase: 'dialog', reason: signal.reason };
+    case 'turnEnded':
+      return { phase: 'idle', background: signal.background || undefined };
+    case 'turnFailed':
+      return { phase: 'errored', error: signal.error };
+    case 'atPrompt':
+      return now.phase === 'idle' || now.phase === 'errored' ? now : { phase: 'idle', leftover: true };
+    case 'exited':
+      return { phase: 'exited', exitCode: signal.exitCode, closed: signal.closed };
+  }
+}
+
+function endOf({ exitCode, closed }: Extract<Activity, { phase: 'exited' }>): Pick<Agent, 'status' | 'detail'> {
+  if (closed || exitCode === 0 || exitCode === HUNG_UP) return { status: 'done' };
+  if (exitCode === undefined) return { status: 'unknown', detail: 'It ended while Skerry was not running' };
+  return { status: 'failed', detail: `It exited with ${exitCode}` };
+}
+
+/** `waitingFor` is the title of its oldest open inbox item. */
+export function statusOf(activity: Activity, waitingFor?: string): Pick<Agent, 'status' | 'detail'> {
+  if (waitingFor !== undefined && activity.phase !== 'exited' && activity.phase !== 'dialog')
+    return { status: 'needs-you', detail: waitingFor };
+  switch (activity.phase) {
+    case 'starting':
+      return { status: 'starting' };
+    case 'dialog':
+      return { status: 'needs-you', detail: activity.reason };
+    case 'idle':
+      return { status: 'idle', detail: activity.background ? 'It left work running in the background' : undefined };
+    case 'working':
+      return { status: 'working', detail: activity.step };
+    case 'errored':
+      return { status: 'failed', detail: activity.error };
+    case 'exited':
+      return endOf(activity);
+  }
+}

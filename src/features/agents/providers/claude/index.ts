@@ -1,0 +1,14 @@
+/** Claude Code: hooks for turns, tools and requests, and its status file for what fires no hook. */
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import type { Provider } from '../../provider.ts';
+import { drive } from './driver.ts';
+import { plan } from './plan.ts';
+
+export const claude: Provider = {
+  id: 'claude',
+  name: BUILT_IN_PROVIDERS.claude,
+  command: 'claude',
+  install: 'npm install -g @anthropic-ai/claude-code',
+  plan,
+  drive,
+};

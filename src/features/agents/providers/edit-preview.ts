@@ -1,0 +1,51 @@
+import { readFileSync, statSync } from 'node:fs';
+import { structuredPatch } from 'diff';
+import type { Subject } from '../../../contract/inbox.ts';
+
+/** Past these, the diff shows all the old text going and all the new coming, which is just as true. */
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
+const MAX_EDIT_LENGTH = 1000;
+
+/** Without `before`, `after` is the whole file. */
+type Replacement = { before?: string; after: string; everywhere?: boolean };
+
+function contentOf(path: string) {
+  try {
+    const stat = statSync(path, { throwIfNoEntry: false });
+    if (!stat) return '';
+    return stat.isFile() && stat.size <= MAX_FILE_BYTES ? readFileSync(path, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function hunks(before: string, after: string) {
+  const patch = structuredPatch('', '', before, after, '', '', {
+    context: 3,
+    maxEditLength: MAX_EDIT_LENGTH,
+    stripTrailingCr: true,
+  });
+  if (!patch) return [before.replaceAll(/^/gm, '-'), after.replaceAll(/^/gm, '+')].join('\n');
+  const header = (hunk: (typeof patch.hunks)[number]) =>
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`;
+  return patch.hunks
+    .flatMap((hunk) => [header(hunk), ...hunk.lines.filter((line) => !line.startsWith('\\'))])
+    .join('\n');
+}
+
+/** What an edit would do to a file, in the context of the file where that can be read. */
+export function editOf(path: string, { before, after, everywhere }: Replacement): Subject {
+  const content = contentOf(path);
+  if (before === undefined)
+    return {
+      type: 'edit',
+      path,
+      diff: hunks(content ?? '(all that the file holds now, which cannot be shown)\n', after),
+    };
+  if (!before || !content?.includes(before)) return { type: 'edit', path, diff: hunks(before, after) };
+  return {
+    type: 'edit',
+    path,
+    diff: hunks(content, everywhere ? content.replaceAll(before, () => after) : content.replace(before, () => after)),
+  };
+}
