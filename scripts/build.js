@@ -56,7 +56,14 @@ function buildPages() {
     root: join(root, 'src/web'),
     plugins: [react()],
     // Nothing is inlined, since the pages' policy allows fonts only from files.
-    build: { write: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500, license: { fileName: 'licenses.md' } },
+    build: {
+      write: false,
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 1500,
+      license: { fileName: 'licenses.md' },
+      // Libraries carry directives for React's server and compiler, which mean nothing in a bundle.
+      rolldownOptions: { checks: { moduleLevelDirective: false } },
+    },
   });
 }
 

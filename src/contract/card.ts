@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { action, ANYONE, PERSON } from './action.ts';
 import { id } from './fields.ts';
-
-export const CARD_MIN = { width: 320, height: 200 };
+import { CARD_MAX, CARD_MIN } from './limits.ts';
 
 const position = z.number().min(-1e6).max(1e6);
 
@@ -12,8 +11,8 @@ export const Card = z.object({
   kind: z.enum(['agent', 'terminal']),
   x: position,
   y: position,
-  width: z.number().min(CARD_MIN.width).max(8000),
-  height: z.number().min(CARD_MIN.height).max(8000),
+  width: z.number().min(CARD_MIN.width).max(CARD_MAX),
+  height: z.number().min(CARD_MIN.height).max(CARD_MAX),
   z: z.int().describe('Higher is in front'),
 });
 export type Card = z.infer<typeof Card>;

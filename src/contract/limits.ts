@@ -22,6 +22,10 @@ export const MAX_RUNNING_TERMINALS = 500;
 export const MAX_QUEUED_MESSAGES = 100;
 export const MAX_OPEN_ITEMS_PER_ASKER = 50;
 
+/** A card's sides, in pixels at full size. */
+export const CARD_MIN = { width: 320, height: 200 };
+export const CARD_MAX = 8000;
+
 /** Agents may start agents this many levels deep. */
 export const MAX_AGENT_DEPTH = 4;
 

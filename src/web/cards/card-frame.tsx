@@ -1,0 +1,62 @@
+/** The grammar that every card shares: a header with mark, title, facts, status and menu; a body; a summary from afar. */
+import './card.css';
+import type { KeyboardEvent, ReactNode } from 'react';
+import { visible } from '../../contract/visible.ts';
+import { Mark } from '../ui/mark.tsx';
+import { Status, type Look } from '../ui/status.tsx';
+
+export type Fact = { text: string; hint?: string };
+
+type Props = {
+  mark: string;
+  title: string;
+  facts: Fact[];
+  look: Look;
+  /** What it is doing now, for the summary. */
+  step?: string;
+  menu: ReactNode;
+  /** Enter on the card itself steps into its body. */
+  onEnter: () => void;
+  children: ReactNode;
+};
+
+export function CardFrame({ mark, title, facts, look, step, menu, onEnter, children }: Props) {
+  const name = visible(title);
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    if (event.key === 'Escape' && event.shiftKey) event.currentTarget.focus();
+    else if (event.key === 'Enter' && event.target === event.currentTarget) onEnter();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions, jsx-a11y/no-noninteractive-tabindex -- Tab stops at a card, since a terminal would keep it.
+    <article className="card panel" aria-label={name} data-tone={look.tone} tabIndex={0} onKeyDown={onKeyDown}>
+      <header className="card-header card-grip">
+        <Mark of={mark} />
+        <h2 className="truncate" title={name}>
+          {name}
+        </h2>
+        <ul className="card-facts">
+          {facts.map(({ text, hint }) => (
+            <li key={text} className="truncate" title={hint}>
+              {visible(text)}
+            </li>
+          ))}
+        </ul>
+        <Status look={look} />
+        {menu}
+      </header>
+      {children}
+      <div className="card-summary card-grip" aria-hidden>
+        <div>
+          <Mark of={mark} />
+          <strong>{name}</strong>
+        </div>
+        <Status look={look} />
+        {step && <p>{visible(step)}</p>}
+      </div>
+    </article>
+  );
+}

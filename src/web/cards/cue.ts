@@ -1,0 +1,20 @@
+import { useEffect, useRef } from 'react';
+import type { TerminalHandle } from './terminal/terminal-view.tsx';
+
+/** What the person just did to a card in this view. Each new object is acted on once. */
+export type Cue = { type: 'opened' | 'visited' | 'resized' };
+
+export type CardProps = { id: string; cue?: Cue };
+
+/** A ref for a card's terminal, which follows the card's cues. */
+export function useCuedTerminal(cue?: Cue) {
+  const terminal = useRef<TerminalHandle>(null);
+
+  useEffect(() => {
+    if (!cue) return;
+    if (cue.type !== 'visited') terminal.current?.claim();
+    if (cue.type !== 'resized') terminal.current?.focus();
+  }, [cue]);
+
+  return terminal;
+}

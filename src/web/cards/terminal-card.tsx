@@ -1,0 +1,60 @@
+import { Power, RotateCw, Trash2 } from 'lucide-react';
+import { useSession, useShortPath, useWorkspace } from '../session/session.ts';
+import { terminalLook } from '../ui/status.tsx';
+import { CardFrame } from './card-frame.tsx';
+import { CardMenu } from './card-menu.tsx';
+import { useCuedTerminal, type CardProps } from './cue.ts';
+import { TerminalView } from './terminal/terminal-view.tsx';
+
+export function TerminalCard({ id, cue }: CardProps) {
+  const { call, attempt } = useSession();
+  const short = useShortPath();
+  const view = useCuedTerminal(cue);
+  const terminal = useWorkspace(({ terminals }) => terminals.find((each) => each.id === id));
+  const opener = useWorkspace(({ agents }) => agents.find((agent) => agent.id === terminal?.owner)?.title);
+  if (!terminal) return null;
+
+  const { title, cwd } = terminal;
+  const running = terminal.status === 'running';
+  const ending = running ? 'This ends the programs that run in it. ' : '';
+  const menu = (
+    <CardMenu
+      title={title}
+      rename={(renamed) => call('terminal.rename', { id, title: renamed })}
+      verbs={[
+        {
+          name: 'Restart',
+          icon: RotateCw,
+          warning: ending && `${ending}Its history stays.`,
+          run: () => attempt('terminal.restart', { id }),
+        },
+        running && {
+          name: 'Close',
+          icon: Power,
+          warning: `${ending}Its card and history stay.`,
+          run: () => attempt('terminal.close', { id }),
+        },
+        {
+          name: 'Remove',
+          icon: Trash2,
+          warning: `${ending}Its card and history are deleted.`,
+          run: () => attempt('terminal.remove', { id }),
+        },
+      ]}
+    />
+  );
+
+  return (
+    <CardFrame
+      mark="terminal"
+      title={title}
+      facts={[{ text: short(cwd), hint: cwd }, ...(opener ? [{ text: `Opened by ${opener}` }] : [])]}
+      look={terminalLook(terminal)}
+      step={short(cwd)}
+      menu={menu}
+      onEnter={() => view.current?.focus()}
+    >
+      <TerminalView id={id} ref={view} />
+    </CardFrame>
+  );
+}

@@ -1,0 +1,46 @@
+/** The mouse and the wheel over a terminal that lies on a zoomed canvas. */
+
+/** xterm.js takes distances on the screen for distances in its own grid, so events are given the place they would have unscaled. */
+export function unscalePointer(host: HTMLElement, screen: HTMLElement, signal: AbortSignal) {
+  let dragging = false;
+
+  function unscale(event: MouseEvent) {
+    if (Object.hasOwn(event, 'clientX')) return;
+    const { left, top, width } = screen.getBoundingClientRect();
+    const scale = width / screen.offsetWidth;
+    Object.defineProperties(event, {
+      clientX: { value: left + (event.clientX - left) / scale },
+      clientY: { value: top + (event.clientY - top) / scale },
+    });
+  }
+
+  function onDrag(event: MouseEvent) {
+    if (dragging) unscale(event);
+    dragging &&= event.buttons !== 0;
+  }
+
+  function onPress(event: MouseEvent) {
+    dragging = true;
+    event.stopPropagation();
+  }
+
+  const early = { capture: true, signal };
+  for (const type of ['mousedown', 'mousemove', 'mouseup', 'contextmenu', 'auxclick', 'wheel'] as const)
+    host.addEventListener(type, unscale, early);
+  host.addEventListener('mousedown', onPress, { signal });
+  // A drag goes on outside the terminal.
+  for (const type of ['mousemove', 'mouseup'] as const) document.addEventListener(type, onDrag, early);
+}
+
+/** A focused terminal keeps the wheel. Otherwise, and for a pinch, it goes to whatever the terminal lies on. */
+export function shareWheel(host: HTMLElement, signal: AbortSignal) {
+  function passOn(event: WheelEvent) {
+    if (host.matches(':focus-within') && !event.ctrlKey) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    host.parentElement?.dispatchEvent(new WheelEvent('wheel', event));
+  }
+
+  host.addEventListener('wheel', passOn, { capture: true, passive: false, signal });
+  host.addEventListener('wheel', (event) => event.stopPropagation(), { passive: true, signal });
+}

@@ -1,0 +1,81 @@
+/** What waits for the person, answered in place. It is the same in every view. */
+import './request.css';
+import { useEffect, useState, type KeyboardEvent } from 'react';
+import type { Item } from '../../contract/inbox.ts';
+import { useSession } from '../session/session.ts';
+import { useSubmit } from '../session/use-submit.ts';
+import { Problem } from '../ui/prose.tsx';
+import { Questions } from './questions.tsx';
+import { SubjectView } from './subject.tsx';
+
+/** A click or key this soon after a request appears was meant for whatever was there before. */
+const DEAF_MS = 400;
+
+const VERDICT_KEYS: Record<string, string> = { y: 'allow', n: 'deny' };
+
+function Request({ item: { id, kind, subject }, waiting }: { item: Item; waiting: number }) {
+  const { call } = useSession();
+  const { busy, error, submit } = useSubmit();
+  const [armed, setArmed] = useState(false);
+  const deaf = !armed || busy;
+
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), DEAF_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  function send(answer: string | string[]) {
+    if (armed) submit(() => call('inbox.answer', { id, answer }));
+  }
+
+  function onKeyDown({ key, repeat, ctrlKey, metaKey, altKey }: KeyboardEvent) {
+    const verdict = VERDICT_KEYS[key.toLowerCase()];
+    if (verdict && kind === 'approval' && !(repeat || ctrlKey || metaKey || altKey)) send(verdict);
+  }
+
+  const place = waiting > 1 && <span className="dim">1 of {waiting}</span>;
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Y and N are shortcuts for its buttons.
+    <section
+      className="request"
+      aria-label={kind === 'question' ? 'Question' : 'Request'}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
+      {subject.type === 'questions' ? (
+        <Questions questions={subject.questions} deaf={deaf} place={place} onAnswer={send} />
+      ) : (
+        <>
+          <SubjectView subject={subject} />
+          <div className="actions">
+            {place}
+            {kind === 'approval' ? (
+              <>
+                <button className="button" aria-disabled={deaf} aria-keyshortcuts="N" onClick={() => send('deny')}>
+                  Deny <kbd aria-hidden>N</kbd>
+                </button>
+                <button
+                  className="button primary"
+                  aria-disabled={deaf}
+                  aria-keyshortcuts="Y"
+                  onClick={() => send('allow')}
+                >
+                  Allow <kbd aria-hidden>Y</kbd>
+                </button>
+              </>
+            ) : (
+              <span className="dim">Answer in the terminal.</span>
+            )}
+          </div>
+        </>
+      )}
+      <Problem text={error} />
+    </section>
+  );
+}
+
+/** One at a time, oldest first, so that the next never slides under a pointer that is about to click. */
+export function Requests({ items }: { items: Item[] }) {
+  const [first] = items;
+  return first && <Request key={first.id} item={first} waiting={items.length} />;
+}

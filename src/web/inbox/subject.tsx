@@ -1,0 +1,36 @@
+import type { Subject } from '../../contract/inbox.ts';
+import { visible } from '../../contract/visible.ts';
+import { useShortPath } from '../session/session.ts';
+
+function Diff({ hunks }: { hunks: string }) {
+  return hunks
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line, index) => (
+      <div key={index} data-change={line[0]}>
+        {visible(line) || ' '}
+      </div>
+    ));
+}
+
+/** All that would happen. Nothing is cut: what is long wraps and scrolls, and its length is stated. */
+export function SubjectView({ subject }: { subject: Exclude<Subject, { type: 'questions' }> }) {
+  const short = useShortPath();
+  const [lead, text] =
+    subject.type === 'command'
+      ? [`Wants to run, in ${short(subject.cwd)}`, subject.command]
+      : subject.type === 'edit'
+        ? [`Wants to edit ${short(subject.path)}`, subject.diff]
+        : [subject.lead, subject.text];
+  const lines = text.trimEnd().split('\n').length;
+
+  return (
+    <>
+      <p className="request-lead">
+        {visible(lead)}
+        {lines > 1 && ` · ${lines} lines`}
+      </p>
+      {text && <pre className="request-text">{subject.type === 'edit' ? <Diff hunks={text} /> : visible(text)}</pre>}
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import './launch.css';
+import { Check, RefreshCw } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { ProviderInfo } from '../../contract/provider.ts';
+import { useReach, useSession, useShortPath } from '../session/session.ts';
+import { Command } from '../ui/command.tsx';
+import { Mark } from '../ui/mark.tsx';
+
+/** The agent CLIs. They are looked for again when the person comes back to the page, perhaps from installing one. */
+export function useProviders() {
+  const { call, attempt } = useSession();
+  const online = useReach() === 'online';
+  const [all, setAll] = useState<ProviderInfo[]>();
+
+  useEffect(() => {
+    if (!online) return undefined;
+    // Nobody asked for this look, so its failure is not reported.
+    const look = () =>
+      void call('provider.list', {}).then(
+        ({ providers }) => setAll(providers),
+        () => undefined,
+      );
+    look();
+    addEventListener('focus', look);
+    return () => removeEventListener('focus', look);
+  }, [call, online]);
+
+  return {
+    all,
+    installed: all?.filter(({ path }) => path !== undefined) ?? [],
+    async recheck() {
+      const reply = await attempt('provider.list', {});
+      if (reply) setAll(reply.providers);
+      return reply !== undefined;
+    },
+  };
+}
+
+export type Providers = ReturnType<typeof useProviders>;
+
+/** Which CLIs were found, and how to get the others. */
+export function ProviderList({ providers: { all = [], installed, recheck } }: { providers: Providers }) {
+  const short = useShortPath();
+  const [checkedAt, setCheckedAt] = useState<string>();
+  const check = async () => (await recheck()) && setCheckedAt(new Date().toLocaleTimeString());
+
+  return (
+    <ul className="providers" aria-label="Agent CLIs">
+      {all.map(({ id, name, path, install }) => (
+        <li key={id}>
+          <div className="provider">
+            <Mark of={id} />
+            <strong>{name}</strong>
+            <span className="dim truncate" title={path}>
+              {path ? short(path) : 'Not found. Install it with:'}
+            </span>
+            {path && <Check size={15} aria-label="Found" />}
+          </div>
+          {!path && <Command text={install} />}
+        </li>
+      ))}
+      {installed.length < all.length && (
+        <li className="actions">
+          <output className="dim">{checkedAt && `Checked at ${checkedAt}`}</output>
+          <button type="button" className="button" onClick={() => void check()}>
+            <RefreshCw size={13} /> Check again
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}

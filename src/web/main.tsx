@@ -1,0 +1,10 @@
+import './ui/base.css';
+import { createRoot } from 'react-dom/client';
+import { Canvas } from './canvas/canvas.tsx';
+import { Gate } from './session/gate.tsx';
+
+createRoot(document.querySelector('#root') ?? document.body).render(
+  <Gate>
+    <Canvas />
+  </Gate>,
+);

@@ -1,0 +1,51 @@
+/** Chromium, for the views. Nothing here needs the test runner, so a demo or a benchmark can use it too. */
+import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+import { findProgram, foldersOnPath } from '../../src/platform/folders.ts';
+import type { Skerry } from './skerry.ts';
+
+/** With these, Chromium makes no connection of its own. */
+const QUIET = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+export function launchBrowser() {
+  const executablePath = findProgram('chromium', foldersOnPath(process.env.PATH));
+  if (!executablePath) throw new Error('chromium is not on PATH. `npm test` installs it.');
+  return chromium.launch({ executablePath, args: QUIET });
+}
+
+/** A page in a profile of its own. `faults` gathers its uncaught errors and its breaches of the content policy. */
+export async function newPage(browser: Browser, options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({
+    viewport: { width: 1600, height: 1000 },
+    colorScheme: 'dark',
+    ...options,
+  });
+  const faults: string[] = [];
+  context.on('weberror', (fault) => faults.push(String(fault.error().stack)));
+  await context.addInitScript(() =>
+    addEventListener('securitypolicyviolation', ({ violatedDirective, blockedURI }) =>
+      reportError(new Error(`${violatedDirective} blocked ${blockedURI}`)),
+    ),
+  );
+  return { page: await context.newPage(), faults };
+}
+
+/** Signs in with a new link, as `skerry open` does. */
+export async function openCanvas(page: Page, skerry: Skerry) {
+  await page.goto((await skerry.call('view.open', {})).url);
+  await page.getByRole('navigation', { name: 'Dock' }).waitFor();
+}
+
+export const cardOf = (page: Page, id: string) => page.locator(`[data-id="${id}"]`).getByRole('article');
+
+/** The rows that a card's terminal shows. */
+export async function rowsOf(card: ReturnType<typeof cardOf>) {
+  const rows = await card.locator('.xterm-rows > div').allTextContents();
+  return rows.map((row) => row.replaceAll('\u00a0', ' ').trimEnd());
+}

@@ -1,0 +1,22 @@
+import type { Browser, Page } from 'playwright-core';
+import { expect } from 'vitest';
+import { launchBrowser, newPage } from './browser.ts';
+import { test as base } from './fixtures.ts';
+
+/** Adds a blank `page`. A test fails if that page throws, or breaches its content policy. */
+export const test = base.extend<{ browser: Browser; page: Page }>({
+  browser: [
+    async ({}, provide) => {
+      const browser = await launchBrowser();
+      await provide(browser);
+      await browser.close();
+    },
+    { scope: 'file' },
+  ],
+  async page({ browser }, provide) {
+    const { page, faults } = await newPage(browser, { reducedMotion: 'reduce' });
+    await provide(page);
+    await page.context().close();
+    expect(faults).toEqual([]);
+  },
+});
