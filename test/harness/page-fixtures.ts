@@ -6,6 +6,7 @@ import { test as base } from './fixtures.ts';
 /** Adds a blank `page`. A test fails if that page throws, or breaches its content policy. */
 export const test = base.extend<{ browser: Browser; page: Page }>({
   browser: [
+    // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern.
     async ({}, provide) => {
       const browser = await launchBrowser();
       await provide(browser);
