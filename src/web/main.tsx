@@ -1,4 +1,4 @@
-import './ui/base.css';
+import './ui/styles.ts';
 import { createRoot } from 'react-dom/client';
 import { Canvas } from './canvas/canvas.tsx';
 import { Gate } from './session/gate.tsx';

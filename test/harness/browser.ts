@@ -16,7 +16,7 @@ const QUIET = [
 export function launchBrowser() {
   const executablePath = findProgram('chromium', foldersOnPath(process.env.PATH));
   if (!executablePath) throw new Error('chromium is not on PATH. `npm test` installs it.');
-  return chromium.launch({ executablePath, args: QUIET });
+  return chromium.launch({ executablePath, args: QUIET, ignoreDefaultArgs: ['--hide-scrollbars'] });
 }
 
 /** A page in a profile of its own. `faults` gathers its uncaught errors and its breaches of the content policy. */

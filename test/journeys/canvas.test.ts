@@ -46,6 +46,9 @@ describe('the canvas', () => {
     await welcome.getByRole('button', { name: 'Open a terminal' }).click();
     const card = page.getByRole('article', { name: 'bash' });
     await expect.poll(() => rowsOf(card)).toContain('$');
+    await page.keyboard.press('Shift+Escape');
+    expect(await page.evaluate(() => document.activeElement.ariaLabel)).toBe('bash');
+    await page.keyboard.press('Enter');
     await page.keyboard.type('stty size; exit 3\n');
     await expect.poll(() => rowsOf(card)).toContain('30 100');
     await card.locator('header').getByText('Exited 3').waitFor();
@@ -120,6 +123,15 @@ describe('the canvas', () => {
   test("a link's request is answered in Home, with hidden characters spelled out", async ({ page, skerry }) => {
     await openCanvas(page, skerry);
     const link = await skerry.call('link.create', { name: 'Outside agent', profile: 'ask', cwd: skerry.project });
+    // A click that lands the moment the request appears must be ignored.
+    await page.evaluate(() => {
+      const observer = new MutationObserver(() => {
+        const deny = document.querySelector<HTMLElement>('[aria-keyshortcuts=N]');
+        if (deny) observer.disconnect();
+        deny?.click();
+      });
+      observer.observe(document.body, { childList: true, subtree: true });
+    });
     const opening = callAt(link)('terminal.open', { command: 'echo \u202eolleh' });
     const home = page.getByRole('complementary', { name: 'Home' });
     await home.getByText(String.raw`echo \u{202e}olleh`).waitFor();

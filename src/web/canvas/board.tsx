@@ -39,7 +39,7 @@ function Distance({ children }: { children: ReactNode }) {
 /** The dots thin out with distance, and keep their size. */
 function Ground() {
   const zoom = useViewportStore(({ transform }) => transform[2]);
-  return <Background gap={DOT_GAP * 2 ** Math.max(0, Math.floor(-Math.log2(zoom)))} size={1.6 / zoom} />;
+  return <Background gap={DOT_GAP * 2 ** Math.max(0, Math.floor(-Math.log2(zoom)))} size={2 / zoom} />;
 }
 
 function Overview() {

@@ -23,8 +23,8 @@ export function rememberedCamera() {
   return stored === null ? undefined : (JSON.parse(stored) as Viewport);
 }
 
-function framing(box: Rect, stage: Rect): Viewport {
-  const zoom = Math.max(MIN_ZOOM, Math.min(1, stage.width / box.width, stage.height / box.height));
+function framing(box: Rect, stage: Rect, least: number): Viewport {
+  const zoom = Math.max(least, Math.min(1, stage.width / box.width, stage.height / box.height));
   return {
     zoom,
     x: Math.round(stage.x + stage.width / 2 - (box.x + box.width / 2) * zoom),
@@ -67,10 +67,10 @@ export function useCamera(stage: RefObject<HTMLElement | null>) {
       show(box: Rect) {
         const now = flow.getViewport();
         if (now.zoom < COMFORTABLE_ZOOM || !isInSight(box, area(), now))
-          void flow.setViewport(framing(box, area()), glide());
+          void flow.setViewport(framing(box, area(), FAR_ZOOM), glide());
       },
       showAll(boxes: Rect[], { atOnce = false } = {}) {
-        if (boxes.length > 0) void flow.setViewport(framing(boundsOf(boxes), area()), atOnce ? {} : glide());
+        if (boxes.length > 0) void flow.setViewport(framing(boundsOf(boxes), area(), MIN_ZOOM), atOnce ? {} : glide());
       },
       zoomIn: () => void flow.zoomIn(glide()),
       zoomOut: () => void flow.zoomOut(glide()),

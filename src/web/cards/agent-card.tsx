@@ -77,7 +77,7 @@ export function AgentCard({ id, cue }: CardProps) {
         agent.running ? UNSANDBOXED : { text: 'Ended' },
       ]}
       look={AGENT_LOOKS[agent.status]}
-      step={agent.detail ?? short(agent.cwd)}
+      step={agent.detail?.replaceAll(`${agent.cwd}/`, '') ?? short(agent.cwd)}
       menu={<AgentMenu agent={agent} />}
       onEnter={() => view.current?.focus()}
     >

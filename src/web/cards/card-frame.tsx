@@ -15,7 +15,7 @@ type Props = {
   /** What it is doing now, for the summary. */
   step?: string;
   menu: ReactNode;
-  /** Enter on the card itself steps into its body. */
+  /** Enter on the card itself, or a click on its header, steps into its body. */
   onEnter: () => void;
   children: ReactNode;
 };
@@ -33,7 +33,10 @@ export function CardFrame({ mark, title, facts, look, step, menu, onEnter, child
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions, jsx-a11y/no-noninteractive-tabindex -- Tab stops at a card, since a terminal would keep it.
     <article className="card panel" aria-label={name} data-tone={look.tone} tabIndex={0} onKeyDown={onKeyDown}>
-      <header className="card-header card-grip">
+      <header
+        className="card-header card-grip"
+        onPointerUp={({ currentTarget }) => currentTarget.parentElement?.matches(':focus') && onEnter()}
+      >
         <Mark of={mark} />
         <h2 className="truncate" title={name}>
           {name}

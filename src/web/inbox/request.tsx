@@ -4,7 +4,7 @@ import { useEffect, useState, type KeyboardEvent } from 'react';
 import type { Item } from '../../contract/inbox.ts';
 import { useSession } from '../session/session.ts';
 import { useSubmit } from '../session/use-submit.ts';
-import { Problem } from '../ui/prose.tsx';
+import { Problem, Prose } from '../ui/prose.tsx';
 import { Questions } from './questions.tsx';
 import { SubjectView } from './subject.tsx';
 
@@ -13,7 +13,7 @@ const DEAF_MS = 400;
 
 const VERDICT_KEYS: Record<string, string> = { y: 'allow', n: 'deny' };
 
-function Request({ item: { id, kind, subject }, waiting }: { item: Item; waiting: number }) {
+function Request({ item: { id, kind, title, subject }, waiting }: { item: Item; waiting: number }) {
   const { call } = useSession();
   const { busy, error, submit } = useSubmit();
   const [armed, setArmed] = useState(false);
@@ -33,6 +33,14 @@ function Request({ item: { id, kind, subject }, waiting }: { item: Item; waiting
     if (verdict && kind === 'approval' && !(repeat || ctrlKey || metaKey || altKey)) send(verdict);
   }
 
+  if (kind !== 'approval' && subject.type !== 'questions') {
+    return (
+      <p className="request-lead">
+        <strong>Answer in the terminal.</strong> <Prose text={subject.type === 'text' ? subject.text : title} />
+      </p>
+    );
+  }
+
   const place = waiting > 1 && <span className="dim">1 of {waiting}</span>;
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Y and N are shortcuts for its buttons.
@@ -49,23 +57,12 @@ function Request({ item: { id, kind, subject }, waiting }: { item: Item; waiting
           <SubjectView subject={subject} />
           <div className="actions">
             {place}
-            {kind === 'approval' ? (
-              <>
-                <button className="button" aria-disabled={deaf} aria-keyshortcuts="N" onClick={() => send('deny')}>
-                  Deny <kbd aria-hidden>N</kbd>
-                </button>
-                <button
-                  className="button primary"
-                  aria-disabled={deaf}
-                  aria-keyshortcuts="Y"
-                  onClick={() => send('allow')}
-                >
-                  Allow <kbd aria-hidden>Y</kbd>
-                </button>
-              </>
-            ) : (
-              <span className="dim">Answer in the terminal.</span>
-            )}
+            <button className="button" aria-disabled={deaf} aria-keyshortcuts="N" onClick={() => send('deny')}>
+              Deny <kbd aria-hidden>N</kbd>
+            </button>
+            <button className="button primary" aria-disabled={deaf} aria-keyshortcuts="Y" onClick={() => send('allow')}>
+              Allow <kbd aria-hidden>Y</kbd>
+            </button>
           </div>
         </>
       )}
@@ -74,8 +71,8 @@ function Request({ item: { id, kind, subject }, waiting }: { item: Item; waiting
   );
 }
 
-/** One at a time, oldest first, so that the next never slides under a pointer that is about to click. */
+/** One at a time, so that the next never slides under a pointer that is about to click. */
 export function Requests({ items }: { items: Item[] }) {
-  const [first] = items;
+  const first = items.find(({ kind }) => kind !== 'task') ?? items[0];
   return first && <Request key={first.id} item={first} waiting={items.length} />;
 }

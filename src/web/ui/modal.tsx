@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 type Props = { title: string; wide?: boolean; onClose: () => void; children: ReactNode };
 
-/** Open for as long as it is rendered. */
+/** Open for as long as it is rendered. A stray click outside does not close it, since it may hold a draft. */
 export function Modal({
   title,
   wide,
@@ -12,7 +12,7 @@ export function Modal({
   ...focus
 }: Props & Pick<Dialog.Popup.Props, 'initialFocus' | 'finalFocus'>) {
   return (
-    <Dialog.Root open onOpenChange={onClose}>
+    <Dialog.Root open disablePointerDismissal onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Backdrop className="scrim" />
         <Dialog.Popup className={wide ? 'dialog panel wide' : 'dialog panel'} {...focus}>

@@ -16,6 +16,9 @@ import type { Terminal } from '../../contract/terminal.ts';
 /** A status has a shape and a word, so that its colour is never the only sign. */
 export type Look = {
   word: string;
+  /** After a number above one, where that changes the word. */
+  plural?: string;
+
   shape: LucideIcon;
   solid?: boolean;
   tone: 'needs-you' | 'working' | 'failed' | 'calm';
@@ -23,7 +26,7 @@ export type Look = {
 
 /** From the most pressing to the least. */
 export const AGENT_LOOKS: Record<AgentStatus, Look> = {
-  'needs-you': { word: 'Needs you', shape: Diamond, solid: true, tone: 'needs-you' },
+  'needs-you': { word: 'Needs you', plural: 'need you', shape: Diamond, solid: true, tone: 'needs-you' },
   failed: { word: 'Failed', shape: X, tone: 'failed' },
   limited: { word: 'Limited', shape: Pause, solid: true, tone: 'calm' },
   working: { word: 'Working', shape: Circle, solid: true, tone: 'working' },
@@ -39,11 +42,11 @@ export function terminalLook({ status, exitCode }: Terminal): Look {
   return { word: exitCode === 0 ? 'Exited 0' : 'Ended', shape: Square, tone: 'calm' };
 }
 
-export function Status({ look: { word, shape: Shape, solid, tone }, count }: { look: Look; count?: number }) {
+export function Status({ look: { word, plural, shape: Shape, solid, tone }, count }: { look: Look; count?: number }) {
   return (
     <span className="status" data-tone={tone}>
       <Shape fill={solid ? 'currentColor' : 'none'} strokeWidth={solid ? 1 : 3.5} />
-      {count === undefined ? word : `${count} ${word.toLowerCase()}`}
+      {count === undefined ? word : `${count} ${(count > 1 && plural) || word.toLowerCase()}`}
     </span>
   );
 }

@@ -53,7 +53,8 @@ export function openEmulator({ id, streams, room, opening, onFailure }: Options)
     },
     resize,
     output: (bytes, shown) => xterm.write(bytes, shown),
-    failure: ({ message }) => onFailure(message),
+    // Input for a program that has exited is stale, and its card says so already.
+    failure: ({ code, message }) => code !== 'STALE' && onFailure(message),
   });
   xterm.onData((text) => viewer.type(text));
   xterm.onBinary((text) => viewer.type(Uint8Array.from(text, (character) => character.charCodeAt(0))));
