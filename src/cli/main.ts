@@ -8,6 +8,7 @@ import { print } from './format.ts';
 import { addIntegrationCommands, addLifeCommands, addWorkCommands, openCanvas } from './own-commands.ts';
 
 const args = process.argv.slice(2);
+if (args[0] === 'settings' && (args[1] ?? '--json') === '--json') args.splice(1, 0, 'get');
 
 function addActions(program: Command, actions: typeof manifest.actions) {
   for (const noun of new Set(actions.map(({ name }) => name.slice(0, name.indexOf('.'))))) {
@@ -52,4 +53,4 @@ function fail(error: unknown) {
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => (hasCode(error, 'EPIPE') ? process.exit(0) : fail(error)));
-(args.length === 0 ? openCanvas() : createProgram().parseAsync()).catch(fail);
+(args.length === 0 ? openCanvas() : createProgram().parseAsync(args, { from: 'user' })).catch(fail);

@@ -122,6 +122,15 @@ const replies: { [Name in ActionName]?: (output: Output<Name>) => string } = {
         path ? shortPath(path) : `not found; install it with: ${install}`,
       ]),
     ),
+  'settings.get': ({ path, settings, problems }) =>
+    [
+      table(
+        [],
+        Object.entries(settings).map(([key, value]) => [key, JSON.stringify(value)]),
+      ),
+      ...problems.map(({ message }) => paint('yellow', visible(message))),
+      `Change one with \`skerry settings set KEY VALUE\`, or edit ${shortPath(path)}.`,
+    ].join('\n\n'),
   'terminal.list': terminalsText,
   'terminal.open': ({ id }) => id,
   'terminal.read': ({ text }) => text,

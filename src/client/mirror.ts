@@ -29,6 +29,8 @@ function changesOf({ agents, terminals, items, cards }: Workspace, event: Event)
     case 'card.removed':
       return { cards: without(cards, event.id) };
     case 'agent.finished':
+    case 'settings.changed':
+      return { settings: event.settings, settingsProblems: event.problems };
     case 'link.created':
     case 'link.revoked':
       return {};

@@ -1,8 +1,10 @@
 /** Watching terminals over the stream socket. After a reconnection, each watcher gets a `reset` and the present state. */
 import type { Failure } from '../contract/errors.ts';
+import { MAX_DEPTH_ROWS } from '../contract/limits.ts';
+import { applyChange, type Preview, type PreviewChange } from '../contract/preview.ts';
 import { routes } from '../contract/routes.ts';
 import { packBytes, unpackBytes } from '../contract/stream-bytes.ts';
-import type { StreamFrame, ViewerFrame } from '../contract/stream-frames.ts';
+import type { Colours, Scrollback, StreamFrame, ViewerFrame } from '../contract/stream-frames.ts';
 import type { Size } from '../contract/terminal.ts';
 import { reconnectingSocket, type Reach, type Transport } from './reconnecting-socket.ts';
 
@@ -10,7 +12,8 @@ import { reconnectingSocket, type Reach, type Transport } from './reconnecting-s
 const TYPEAHEAD_MS = 3000;
 
 export type Watcher = {
-  reset(size: Size): void;
+  /** The next `output` is a whole snapshot, for a blank terminal of this size. */
+  reset(size: Size, scrollback: Scrollback): void;
   /** Call `shown` once the bytes are handled: a watcher that falls behind is sent a snapshot in place of the rest. */
   output(bytes: Uint8Array, shown: () => void): void;
   resize(size: Size): void;
@@ -18,9 +21,16 @@ export type Watcher = {
   failure?(failure: Failure): void;
 };
 
+type Channel = Partial<Watcher> & {
+  opening: ViewerFrame;
+  fit?: Extract<ViewerFrame, { type: 'fit' }>;
+  rows?(change: PreviewChange): void;
+};
+
 export function connectStreams(transport: Transport, onReach?: (reach: Reach) => void) {
-  const channels = new Map<number, { id: string; watcher: Watcher; fit?: Extract<ViewerFrame, { type: 'fit' }> }>();
+  const channels = new Map<number, Channel>();
   let typeahead: { at: number; frame: Uint8Array<ArrayBuffer> }[] = [];
+  let colours: Colours | undefined;
   let lastChannel = 0;
   let connections = 0;
 
@@ -29,28 +39,31 @@ export function connectStreams(transport: Transport, onReach?: (reach: Reach) =>
   function onOutput(frame: Uint8Array) {
     const { channel, bytes } = unpackBytes(frame);
     const connection = connections;
-    channels
-      .get(channel)
-      ?.watcher.output(bytes, () => connection === connections && send({ type: 'ack', channel, bytes: bytes.length }));
+    const shown = () => connection === connections && send({ type: 'ack', channel, bytes: bytes.length });
+    channels.get(channel)?.output?.(bytes, shown);
   }
 
   function onFrame(frame: StreamFrame) {
-    const watcher = channels.get(frame.channel)?.watcher;
     switch (frame.type) {
       case 'reset':
+        return channels.get(frame.channel)?.reset?.(frame.size, { depth: frame.depth, more: frame.more });
       case 'resize':
-        return watcher?.[frame.type](frame.size);
+        return channels.get(frame.channel)?.resize?.(frame.size);
       case 'exit':
-        return watcher?.exit?.(frame.exitCode);
+        return channels.get(frame.channel)?.exit?.(frame.exitCode);
       case 'failure':
-        return watcher?.failure?.(frame.failure);
+        return channels.get(frame.channel)?.failure?.(frame.failure);
+      case 'rows':
+        for (const [channel, change] of frame.changes) channels.get(channel)?.rows?.(change);
+        return void send({ type: 'seen', channels: frame.changes.map(([channel]) => channel) });
     }
   }
 
   function resume() {
     connections++;
-    for (const [channel, { id, fit }] of channels) {
-      send({ type: 'watch', channel, id });
+    if (colours) send({ type: 'colours', colours });
+    for (const { opening, fit } of channels.values()) {
+      send(opening);
       if (fit && send(fit)) fit.claim = false;
     }
     for (const { at, frame } of typeahead) if (Date.now() - at < TYPEAHEAD_MS) socket.send(frame);
@@ -65,11 +78,23 @@ export function connectStreams(transport: Transport, onReach?: (reach: Reach) =>
     },
   });
 
-  function watch(id: string, watcher: Watcher) {
+  /** Returns the function that leaves. */
+  function open(channel: number, entry: Channel) {
+    channels.set(channel, entry);
+    send(entry.opening);
+    return () => {
+      channels.delete(channel);
+      send({ type: 'leave', channel });
+    };
+  }
+
+  /** Without a `depth`, the first snapshot has the few hundred rows of scrollback that the daemon has in memory. */
+  function watch(id: string, watcher: Watcher, depth?: number) {
     const channel = ++lastChannel;
-    channels.set(channel, { id, watcher });
-    send({ type: 'watch', channel, id });
+    const opening = { type: 'watch' as const, channel, id, depth };
+    const entry: Channel = { ...watcher, opening };
     return {
+      leave: open(channel, entry),
       type(input: string | Uint8Array) {
         const frame = packBytes(channel, typeof input === 'string' ? new TextEncoder().encode(input) : input);
         if (socket.send(frame)) return;
@@ -78,16 +103,37 @@ export function connectStreams(transport: Transport, onReach?: (reach: Reach) =>
       },
       /** The size this viewer has room for. It applies when the viewer types, or at once with `claim`. */
       fit(size: Size, claim = false) {
-        const fit = { type: 'fit' as const, channel, size, claim };
-        if (channels.has(channel)) channels.set(channel, { id, watcher, fit });
-        if (send(fit)) fit.claim = false;
+        entry.fit = { type: 'fit', channel, size, claim };
+        if (send(entry.fit)) entry.fit.claim = false;
       },
-      leave() {
-        channels.delete(channel);
-        send({ type: 'leave', channel });
+      /** Brings a `reset` whose snapshot has this many rows of scrollback, or all that there are. */
+      deepen(rows: number) {
+        opening.depth = Math.min(rows, MAX_DEPTH_ROWS);
+        send({ type: 'deepen', channel, depth: opening.depth });
       },
     };
   }
 
-  return { watch, close: () => socket.close() };
+  /** Calls back at most `hz` times a second, with the whole screen and the rows that changed. It never sets the size. */
+  function preview(id: string, hz: number, onPreview: (preview: Preview, changed: number[]) => void) {
+    const channel = ++lastChannel;
+    let shown: Preview | undefined;
+    function rows(change: PreviewChange) {
+      shown = applyChange(shown, change);
+      const changed = change.changed.map(([y]) => y);
+      onPreview(shown, changed);
+    }
+    return { leave: open(channel, { opening: { type: 'preview', channel, id, hz }, rows }) };
+  }
+
+  return {
+    watch,
+    preview,
+    /** Says what terminals are painted with, as `#rrggbb`, for programs that choose a theme by asking. */
+    setColours(painted: Colours) {
+      colours = painted;
+      send({ type: 'colours', colours });
+    },
+    close: () => socket.close(),
+  };
 }

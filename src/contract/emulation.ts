@@ -2,7 +2,11 @@
 
 type Emulator = {
   readonly parser: {
-    registerCsiHandler(id: { final: string }, handler: (params: (number | number[])[]) => boolean): unknown;
+    registerCsiHandler(
+      id: { prefix?: string; final: string },
+      handler: (params: (number | number[])[]) => boolean,
+    ): unknown;
+    registerEscHandler(id: { final: string }, handler: () => boolean): unknown;
   };
 };
 
@@ -11,13 +15,31 @@ export const emulationOptions = { allowProposedApi: true, vtExtensions: { kittyK
 export const UNICODE_VERSION = '11';
 
 /** xterm.js carries these out one at a time, so a count of two billion would hang it. */
-const REPEATING = ['b', 'S', 'T', 'L', 'M', 'I', 'Z'];
+const REPEATING = ['b', 'S', 'T', '^', 'L', 'M', 'I', 'Z'];
 const MAX_REPEAT = 10_000;
 
 export function ignoreHugeCounts(emulator: Emulator) {
   for (const final of REPEATING) {
     emulator.parser.registerCsiHandler({ final }, ([count]) => typeof count === 'number' && count > MAX_REPEAT);
   }
+}
+
+const OTHER_KEYS = 4;
+
+/** xterm.js ignores xterm's modifyOtherKeys. Returns a function that gives the level which the program has set. */
+export function trackOtherKeys({ parser }: Emulator) {
+  let level = 0;
+  const set = (to: unknown) => {
+    level = typeof to === 'number' ? to : 0;
+    return false;
+  };
+  parser.registerCsiHandler(
+    { prefix: '>', final: 'm' },
+    ([key, to]) => (key === OTHER_KEYS || (to === undefined && !key)) && set(to),
+  );
+  parser.registerCsiHandler({ prefix: '>', final: 'n' }, ([key]) => key === OTHER_KEYS && set(0));
+  parser.registerEscHandler({ final: 'c' }, () => set(0));
+  return () => level;
 }
 
 /** Undoes the modes that a program may leave on: for the next one in its terminal, or for the person's own shell. */

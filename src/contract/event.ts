@@ -4,6 +4,7 @@ import { Agent } from './agent.ts';
 import { Card } from './card.ts';
 import { timeoutMs } from './fields.ts';
 import { Item } from './inbox.ts';
+import { Settings, SettingsProblem } from './settings.ts';
 import { Terminal } from './terminal.ts';
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -23,6 +24,7 @@ const Change = z.discriminatedUnion('type', [
   event('item.closed', { id, agentId: id.optional(), outcome: z.enum(['answered', 'withdrawn']) }),
   event('card.changed', { card: Card }),
   event('card.removed', { id }),
+  event('settings.changed', { settings: Settings, problems: z.array(SettingsProblem) }),
   event('link.created', { id, name: z.string() }),
   event('link.revoked', { id }),
 ]);

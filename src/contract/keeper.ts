@@ -46,6 +46,9 @@ export type KeeperRequests = {
   restart(input: { command?: string[] }): object;
   quit(input: object): object;
 
+  /** Whether output from now on is written to the disk, or only kept in memory. */
+  history(input: { onDisk: boolean }): object;
+
   /** Starts a child, or starts one again; the body is put in its output first. */
   spawn(input: { id: string; program: Program }): ChildState;
   state(input: { id: string }): ChildState;
@@ -81,4 +84,5 @@ export type FromKeeper =
   | { type: 'reply'; seq: number; output: object }
   | { type: 'failure'; seq: number; failure: Failure }
   | { type: 'output'; id: string; offset: number }
-  | { type: 'exit'; id: string; exitCode?: number };
+  /** `interrupted` is an exit while the keeper quits. */
+  | { type: 'exit'; id: string; exitCode?: number; interrupted?: boolean };

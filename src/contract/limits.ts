@@ -16,6 +16,14 @@ export const MAX_ARGUMENT_CHARS = 32_000;
 
 export const MAX_MESSAGE_CHARS = 200_000;
 export const MAX_READ_LINES = 100_000;
+
+/** Rows of scrollback in one snapshot: more than the kept output holds, unless its lines are very short. */
+export const MAX_DEPTH_ROWS = 1_000_000;
+
+/** A dropped file, and all that one terminal keeps of them. A large one travels in parts. */
+export const MAX_DROP_PART_BYTES = 4 * 1024 * 1024;
+export const MAX_DROPPED_BYTES = 512 * 1024 * 1024;
+
 export const MAX_COLS = 1000;
 export const MAX_ROWS = 500;
 export const MAX_RUNNING_TERMINALS = 500;

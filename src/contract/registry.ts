@@ -10,6 +10,7 @@ import { folderActions } from './folder.ts';
 import { inboxActions } from './inbox.ts';
 import { linkActions } from './link.ts';
 import { providerActions } from './provider.ts';
+import { settingsActions } from './settings.ts';
 import { terminalActions } from './terminal.ts';
 import { viewActions } from './view.ts';
 import { workspaceActions } from './workspace.ts';
@@ -23,6 +24,7 @@ export const actions = {
   ...eventActions,
   ...cardActions,
   ...folderActions,
+  ...settingsActions,
   ...linkActions,
   ...viewActions,
   ...daemonActions,

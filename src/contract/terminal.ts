@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { action, ANYONE } from './action.ts';
+import { action, ANYONE, PERSON } from './action.ts';
 import { argument, env, folder, id, timeoutMs, title } from './fields.ts';
-import { MAX_COLS, MAX_READ_LINES, MAX_ROWS, MAX_WRITE_CHARS } from './limits.ts';
+import { MAX_COLS, MAX_DROP_PART_BYTES, MAX_READ_LINES, MAX_ROWS, MAX_WRITE_CHARS } from './limits.ts';
 
 const cols = z.int().min(2).max(MAX_COLS);
 const rows = z.int().min(1).max(MAX_ROWS);
@@ -21,6 +21,7 @@ export const Terminal = z.object({
   rows,
   owner: z.string().describe('`person`, or the agent or link that its processes act as'),
   agentId: z.string().optional().describe('The agent whose CLI runs in it'),
+  restore: z.boolean().describe('Whether it returns after a reboot or a quit'),
   createdAt: z.int(),
 });
 export type Terminal = z.infer<typeof Terminal>;
@@ -113,6 +114,28 @@ export const terminalActions = {
     summary: 'Rename a terminal',
     input: { id, title },
     positional: ['id', 'title'],
+  }),
+  'terminal.keep': action({
+    ...change,
+    callers: PERSON,
+    summary: 'Choose whether a terminal returns after a reboot or a quit',
+    input: { id, restore: z.boolean().default(false).describe('Without it, the terminal is removed then') },
+    positional: ['id'],
+  }),
+  'terminal.drop': action({
+    ...change,
+    callers: PERSON,
+    summary: 'Store a dropped file or a pasted image until its terminal is removed; nothing is typed',
+    input: {
+      id,
+      name: z.string().min(1).max(1000).describe("The file's own name"),
+      data: z
+        .base64()
+        .max(Math.ceil(MAX_DROP_PART_BYTES / 3) * 4)
+        .describe('Its bytes in base64, at most 4 MiB at a time'),
+      appendTo: z.string().max(5000).optional().describe('For each further part: the path that the first one got'),
+    },
+    output: { path: z.string(), quoted: z.string().describe('The path as one word for a shell') },
   }),
   'terminal.restart': action({
     ...change,

@@ -3,6 +3,7 @@ import { action, ANYONE } from './action.ts';
 import { Agent } from './agent.ts';
 import { Card } from './card.ts';
 import { Item } from './inbox.ts';
+import { Settings, SettingsProblem } from './settings.ts';
 import { Terminal } from './terminal.ts';
 
 export const workspaceActions = {
@@ -15,6 +16,8 @@ export const workspaceActions = {
       seq: z.int().describe('The last event that it includes'),
       userHome: z.string().describe('What ~ stands for'),
       notice: z.string().optional().describe('A label for the whole workspace, from SKERRY_NOTICE'),
+      settings: Settings,
+      settingsProblems: z.array(SettingsProblem),
       agents: z.array(Agent),
       terminals: z.array(Terminal),
       items: z.array(Item),

@@ -5,18 +5,22 @@ import { startCanvas } from '../features/canvas/index.ts';
 import { startFolders } from '../features/folders/index.ts';
 import { createGuard } from '../features/guard/index.ts';
 import { startInbox } from '../features/inbox/index.ts';
+import { startSettings } from '../features/settings/index.ts';
 import { startTerminals } from '../features/terminals/index.ts';
 import { startWorkspace } from '../features/workspace/index.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 
 export async function startFeatures(kernel: Kernel) {
+  const settings = startSettings(kernel);
   const canvas = startCanvas(kernel);
   const folders = startFolders(kernel);
   const inbox = startInbox(kernel);
-  const terminals = await startTerminals(kernel);
+  const terminals = await startTerminals(kernel, settings);
   const access = startAccess(kernel, terminals);
   const agents = startAgents(kernel, { terminals, inbox, folders });
   const workspace = startWorkspace(kernel, {
+    settings: settings.current,
+    settingsProblems: settings.problems,
     agents: agents.list,
     terminals: terminals.list,
     items: inbox.list,
@@ -30,6 +34,7 @@ export async function startFeatures(kernel: Kernel) {
       ...canvas.handlers,
       ...folders.handlers,
       ...inbox.handlers,
+      ...settings.handlers,
       ...terminals.handlers,
       ...workspace.handlers,
     },

@@ -1,55 +1,75 @@
 import type { WebSocket } from 'ws';
 import { failureOf } from '../contract/errors.ts';
+import type { PreviewChange } from '../contract/preview.ts';
 import { packBytes, unpackBytes } from '../contract/stream-bytes.ts';
 import { ViewerFrame, type StreamFrame } from '../contract/stream-frames.ts';
-import type { Sink, Viewer, Watch } from '../kernel/streams.ts';
+import type { Previewer, Sink, Viewer, Watch } from '../kernel/streams.ts';
 import { onFrames } from './frames.ts';
+
+/** A frame of the other kind of channel is passed over. */
+type Channel = Partial<Viewer & Previewer>;
 
 /** All the terminals that one view watches, each on a channel. */
 export function serveStream(socket: WebSocket, watch: Watch) {
   /** Frames wait on the promise, in order, so that nothing typed while a screen is being restored is lost. */
-  const channels = new Map<number, Promise<Viewer | undefined>>();
+  const channels = new Map<number, Promise<Channel | undefined>>();
+  const changes: [number, PreviewChange][] = [];
   const send = (frame: StreamFrame) => socket.send(JSON.stringify(frame));
   const report = (channel: number) => (error: unknown) =>
     void send({ type: 'failure', channel, failure: failureOf(error) });
 
-  function withViewer(channel: number, use: (viewer: Viewer) => unknown) {
+  function on(channel: number, use: (opened: Channel) => unknown) {
     channels
       .get(channel)
-      ?.then((viewer) => viewer && use(viewer))
+      ?.then((opened) => opened && use(opened))
       .catch(report(channel));
   }
 
   function leave(channel: number) {
-    withViewer(channel, (viewer) => viewer.close());
+    on(channel, (opened) => opened.close?.());
     channels.delete(channel);
   }
 
+  function open(channel: number, opening: Promise<Channel>) {
+    leave(channel);
+    channels.set(channel, opening.catch(report(channel)));
+  }
+
   const sinkOf = (channel: number): Sink => ({
-    reset: (size) => send({ type: 'reset', channel, size }),
+    reset: (size, scrollback) => send({ type: 'reset', channel, size, ...scrollback }),
     resize: (size) => send({ type: 'resize', channel, size }),
     exit: (exitCode) => send({ type: 'exit', channel, exitCode }),
     output: (bytes) => socket.send(packBytes(channel, bytes)),
   });
 
+  const gather = (channel: number) => (change: PreviewChange) => {
+    if (changes.push([channel, change]) === 1) setImmediate(() => send({ type: 'rows', changes: changes.splice(0) }));
+  };
+
   function onFrame(frame: ViewerFrame) {
-    const { channel } = frame;
     switch (frame.type) {
       case 'watch':
-        leave(channel);
-        return void channels.set(channel, watch(frame.id, sinkOf(channel)).catch(report(channel)));
+        return open(frame.channel, watch.output(frame.id, sinkOf(frame.channel), frame.depth));
+      case 'preview':
+        return open(frame.channel, watch.preview(frame.id, frame.hz, gather(frame.channel)));
       case 'leave':
-        return leave(channel);
+        return leave(frame.channel);
       case 'ack':
-        return withViewer(channel, (viewer) => viewer.acknowledge(frame.bytes));
+        return on(frame.channel, (viewer) => viewer.acknowledge?.(frame.bytes));
+      case 'seen':
+        return frame.channels.forEach((channel) => on(channel, (previewer) => previewer.seen?.()));
+      case 'deepen':
+        return on(frame.channel, (viewer) => viewer.deepen?.(frame.depth));
       case 'fit':
-        return withViewer(channel, (viewer) => viewer.fit(frame.size, frame.claim));
+        return on(frame.channel, (viewer) => viewer.fit?.(frame.size, frame.claim));
+      case 'colours':
+        return watch.setColours(frame.colours);
     }
   }
 
   onFrames(socket, ViewerFrame, onFrame, (frame) => {
     const { channel, bytes } = unpackBytes(frame);
-    withViewer(channel, (viewer) => viewer.type(Buffer.from(bytes)));
+    on(channel, (viewer) => viewer.type?.(Buffer.from(bytes)));
   });
   socket.on('close', () => [...channels.keys()].forEach(leave));
 }

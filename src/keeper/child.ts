@@ -5,20 +5,26 @@ import type { Size } from '../contract/terminal.ts';
 import { MARK_VARIABLE, type Env } from '../platform/environment.ts';
 import type { Log } from '../platform/log.ts';
 import { endFamily } from './ending.ts';
-import { LOG_LIMITS, type OutputLog } from './output-log.ts';
+import type { Gather } from './gathering.ts';
+import type { OutputLog } from './output-log.ts';
 import { runOnPipes } from './pipes.ts';
 import { runOnPty } from './pty.ts';
 import type { Listener, Running } from './running.ts';
 
 /** How far a program may run ahead of the daemon. Ctrl-C shows only after this much has been handled. */
-const WINDOW_BYTES = 128 * 1024;
+const WINDOW_BYTES = 256 * 1024;
 
-/** With no daemon, a program runs on until its unhandled output would begin to leave the log. */
-const UNATTENDED_BYTES = LOG_LIMITS.keptBytes / 2;
+/** Output is gathered into frames of up to this size, since a PTY gives only 4 kB at a time. */
+const FRAME_BYTES = 64 * 1024;
+
+/** Short output this soon after input is an echo or a reply, and is passed on at once. */
+const ECHO = { withinMs: 50, maxBytes: 1024 };
 
 const MAX_UNREAD_INPUT_BYTES = 16 * 1024 * 1024;
 
 export type Send = (frame: FromKeeper, body?: Uint8Array) => void;
+
+type Shared = { quitting: boolean; gather: Gather };
 
 /** One terminal or piped program: its process while it has one, its output, and how far the daemon has read. */
 export class Child {
@@ -27,6 +33,10 @@ export class Child {
   readonly mark = randomUUID();
   env: Env | undefined;
 
+  readonly #shared: Shared;
+  #gathered: Buffer[] = [];
+  #gatheredBytes = 0;
+  #inputAt = -Infinity;
   #running: Running | undefined;
   #exited: Promise<void> = Promise.resolve();
   #pid: number | undefined;
@@ -35,7 +45,8 @@ export class Child {
   #paused = false;
   #follower: { send: Send; sent: number; toldOfExit: boolean } | undefined;
 
-  constructor(id: string, output: OutputLog) {
+  constructor(id: string, output: OutputLog, shared: Shared) {
+    this.#shared = shared;
     this.id = id;
     this.output = output;
     this.#handled = output.end;
@@ -46,6 +57,7 @@ export class Child {
   }
 
   state(): ChildState {
+    this.#flush();
     const { start, end } = this.output;
     const running = this.#running !== undefined;
     return { id: this.id, pid: this.#pid, running, exitCode: this.#exitCode, start, end, handled: this.#handled };
@@ -57,6 +69,7 @@ export class Child {
     const listener: Listener = {
       output: (bytes) => this.#onOutput(bytes),
       exit: (exitCode) => {
+        this.#flush();
         this.#running = undefined;
         this.#exitCode = exitCode;
         this.output.close();
@@ -73,6 +86,7 @@ export class Child {
     this.env = program.env;
     if (this.#follower) this.#follower.toldOfExit = false;
     this.#onOutput(preamble);
+    this.#flush();
   }
 
   write(bytes: Buffer) {
@@ -80,6 +94,7 @@ export class Child {
     if (this.#running.unread() + bytes.length > MAX_UNREAD_INPUT_BYTES) {
       throw new SkerryError('BUSY', `The program in ${this.id} is not reading its input. Wait for it, or restart it.`);
     }
+    this.#inputAt = performance.now();
     this.#running.write(bytes);
   }
 
@@ -109,6 +124,17 @@ export class Child {
   }
 
   #onOutput(bytes: Buffer) {
+    this.#gathered.push(Buffer.from(bytes));
+    this.#gatheredBytes += bytes.length;
+    const isEcho = this.#gatheredBytes <= ECHO.maxBytes && performance.now() - this.#inputAt < ECHO.withinMs;
+    if (isEcho || this.#gatheredBytes >= FRAME_BYTES) this.#flush();
+    else this.#shared.gather(this.#flush);
+  }
+
+  readonly #flush = () => {
+    if (this.#gathered.length === 0) return;
+    const bytes = Buffer.concat(this.#gathered.splice(0));
+    this.#gatheredBytes = 0;
     const offset = this.output.end;
     this.output.append(bytes);
     if (this.#follower?.sent === offset && bytes.length > 0) {
@@ -116,23 +142,24 @@ export class Child {
       this.#follower.sent += bytes.length;
     }
     this.#pump();
-  }
+  };
 
   /** Catches the follower up from the log, and holds the program while too much is unhandled. */
   #pump() {
     const { end } = this.output;
     const follower = this.#follower;
     while (follower && follower.sent < end && follower.sent - this.#handled < WINDOW_BYTES) {
-      const { offset, bytes } = this.output.read(follower.sent, WINDOW_BYTES / 2);
+      const { offset, bytes } = this.output.read(follower.sent, FRAME_BYTES);
       follower.send({ type: 'output', id: this.id, offset }, bytes);
       follower.sent = offset + bytes.length;
     }
     if (follower && follower.sent >= end && !this.#running && !follower.toldOfExit) {
       follower.toldOfExit = true;
-      follower.send({ type: 'exit', id: this.id, exitCode: this.#exitCode });
+      follower.send({ type: 'exit', id: this.id, exitCode: this.#exitCode, interrupted: this.#shared.quitting });
     }
 
-    const paused = end - this.#handled >= (follower ? WINDOW_BYTES : UNATTENDED_BYTES);
+    // With no daemon, a program runs on until its unhandled output would begin to leave the log.
+    const paused = end - this.#handled >= (follower ? WINDOW_BYTES : this.output.sureBytes / 2);
     if (paused !== this.#paused) this.#running?.setPaused(paused);
     this.#paused = paused;
   }

@@ -4,15 +4,17 @@ import type { KeeperOutput } from '../contract/keeper.ts';
 import { MARK_VARIABLE } from '../platform/environment.ts';
 import { environmentOf, lineageOf } from '../platform/processes.ts';
 import { Child } from './child.ts';
+import { createGathering } from './gathering.ts';
 import { OutputLog } from './output-log.ts';
 
 /** The keeper's children, each with a folder of output under `history`. */
 export function createChildren(history: string) {
   const children = new Map<string, Child>();
+  const shared = { onDisk: true, quitting: false, gather: createGathering() };
 
   /** An id that this keeper has not run gets whatever output an earlier keeper left. */
   function get(id: string) {
-    const child = children.get(id) ?? new Child(id, new OutputLog(join(history, id)));
+    const child = children.get(id) ?? new Child(id, new OutputLog(join(history, id), () => shared.onDisk), shared);
     children.set(id, child);
     return child;
   }
@@ -52,7 +54,15 @@ export function createChildren(history: string) {
     return keeperAt >= 0 || lineage.length === 0 ? { stray: true } : {};
   }
 
-  return { get, forget, retain, trace, all: () => [...children.values()], find: (id: string) => children.get(id) };
+  return {
+    shared,
+    get,
+    forget,
+    retain,
+    trace,
+    all: () => [...children.values()],
+    find: (id: string) => children.get(id),
+  };
 }
 
 export type Children = ReturnType<typeof createChildren>;

@@ -73,6 +73,7 @@ async function keep(port?: number) {
   /** The daemon goes last, so that it records how each program ended. */
   async function quit() {
     daemon.stop();
+    children.shared.quitting = true;
     const pid = daemon.pid();
     const sessions = runningPids();
     await endFamily((each) => (each.parent === process.pid && each.pid !== pid) || sessions.includes(each.session));

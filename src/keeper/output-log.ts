@@ -1,33 +1,43 @@
-import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { readIfPresent, replaceFile } from '../platform/home.ts';
 import { NO_BYTES } from '../platform/wire.ts';
 
-export type LogLimits = { segmentBytes: number; keptBytes: number };
+/** What may not go to the disk, or would not, is held in two segments of `memoryBytes`. */
+type LogLimits = { segmentBytes: number; keptBytes: number; memoryBytes: number };
 
 /** 32 MiB is some 300,000 lines. The oldest segment goes when the rest alone hold that much. */
-export const LOG_LIMITS: LogLimits = { segmentBytes: 4 * 1024 * 1024, keptBytes: 32 * 1024 * 1024 };
-
-/** What the disk would not take is held in memory, in a single segment of at most this size. */
-const MEMORY_SEGMENT_BYTES = 1024 * 1024;
+const LOG_LIMITS: LogLimits = { segmentBytes: 4 * 1024 * 1024, keptBytes: 32 * 1024 * 1024, memoryBytes: 1024 * 1024 };
 
 const SEGMENT_NAME = /^(\d+)\.out$/;
 
-/** In a file named after its first offset, unless it has `memory`. */
-type Segment = { start: number; length: number; memory?: Buffer };
+/** In a file named after its first offset, unless it has `memory`: by choice, or as the disk `refused` it. */
+type Segment = { start: number; length: number; memory?: Buffer; refused?: boolean };
 
 /** All that a child has written, up to a cap, readable by offset. */
 export class OutputLog {
   readonly #folder: string;
   readonly #limits: LogLimits;
   readonly #segments: Segment[];
+  readonly #onDisk: () => boolean;
+  #memo: Buffer | undefined;
   #fd: number | undefined;
 
-  constructor(folder: string, limits = LOG_LIMITS) {
+  constructor(folder: string, onDisk: () => boolean, limits = LOG_LIMITS) {
+    this.#onDisk = onDisk;
     this.#folder = folder;
     this.#limits = limits;
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    this.#segments = readdirSync(folder)
+    this.#segments = (existsSync(folder) ? readdirSync(folder) : [])
       .filter((name) => SEGMENT_NAME.test(name))
       .map((name) => ({ start: Number.parseInt(name), length: statSync(join(folder, name)).size }))
       .toSorted((a, b) => a.start - b.start);
@@ -42,6 +52,11 @@ export class OutputLog {
     return last ? last.start + last.length : 0;
   }
 
+  /** This much of the newest output stays readable. */
+  get sureBytes() {
+    return this.#onDisk() && !this.#segments.at(-1)?.memory ? this.#limits.keptBytes : this.#limits.memoryBytes;
+  }
+
   /** Never throws: on a full disk the newest output lives in memory, and the disk is tried again later. */
   append(bytes: Uint8Array) {
     for (let rest = bytes; rest.length > 0;) {
@@ -50,7 +65,7 @@ export class OutputLog {
         written = this.#appendSome(rest);
       } catch {
         written = 0;
-        this.#fallBackToMemory();
+        this.#startSegment('memory');
       }
       rest = rest.subarray(written);
     }
@@ -79,11 +94,15 @@ export class OutputLog {
   }
 
   memorize(memo: Uint8Array) {
+    this.#memo = Buffer.from(memo);
+    // A memo on the disk must not speak of output that is only in memory.
+    if (!this.#onDisk() || this.#segments.at(-1)?.memory || this.#segments.length === 0) return;
     replaceFile(join(this.#folder, 'memo'), memo);
+    this.#memo = undefined;
   }
 
   recall() {
-    return readIfPresent(join(this.#folder, 'memo')) ?? NO_BYTES;
+    return this.#memo ?? readIfPresent(join(this.#folder, 'memo')) ?? NO_BYTES;
   }
 
   /** Releases the descriptor. A later append opens it again. */
@@ -98,30 +117,39 @@ export class OutputLog {
   }
 
   #appendSome(bytes: Uint8Array) {
+    const roomIn = ({ memory, length }: Segment) => (memory?.length ?? this.#limits.segmentBytes) - length;
+    const place = this.#onDisk() ? 'disk' : 'memory';
     let last = this.#segments.at(-1);
-    if (!last || last.length >= (last.memory?.length ?? this.#limits.segmentBytes)) {
-      this.close();
-      last = { start: this.end, length: 0 };
-      this.#segments.push(last);
-      while (this.end - (this.#segments[1]?.start ?? Infinity) >= this.#limits.keptBytes) this.#drop(0);
-    }
-    const part = bytes.subarray(0, (last.memory?.length ?? this.#limits.segmentBytes) - last.length);
+    const isWanted = last?.memory ? place === 'memory' || last.refused : place === 'disk';
+    if (!last || !isWanted || roomIn(last) <= 0) last = this.#startSegment(place);
+
+    const part = bytes.subarray(0, roomIn(last));
     last.memory?.set(part, last.length);
-    const written = last.memory
-      ? part.length
-      : writeSync((this.#fd ??= openSync(this.#pathOf(last), 'a', 0o600)), part);
+    const written = last.memory ? part.length : writeSync((this.#fd ??= this.#open(last)), part);
     last.length += written;
     return written;
   }
 
-  #fallBackToMemory() {
-    const start = this.end;
+  #startSegment(place: 'disk' | 'memory') {
+    const segment: Segment = { start: this.end, length: 0 };
     this.close();
     if (this.#segments.at(-1)?.length === 0) this.#drop(this.#segments.length - 1);
-    // The one before is kept too, because the daemon may not have read all of it yet.
-    const older = this.#segments.filter((each) => each.memory).at(-2);
-    if (older) this.#drop(this.#segments.indexOf(older));
-    this.#segments.push({ start, length: 0, memory: Buffer.allocUnsafeSlow(MEMORY_SEGMENT_BYTES) });
+    if (place === 'memory') {
+      segment.memory = Buffer.allocUnsafeSlow(this.#limits.memoryBytes);
+      segment.refused = this.#onDisk();
+      // The one before is kept too, because the daemon may not have read all of it yet.
+      const older = this.#segments.filter((each) => each.memory).at(-2);
+      if (older) this.#drop(this.#segments.indexOf(older));
+    }
+    this.#segments.push(segment);
+    let kept = this.#segments.reduce((sum, { length }) => sum + length, 0);
+    while ((kept -= this.#segments[0]?.length ?? kept) >= this.#limits.keptBytes) this.#drop(0);
+    return segment;
+  }
+
+  #open(segment: Segment) {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    return openSync(this.#pathOf(segment), 'a', 0o600);
   }
 
   #drop(index: number) {

@@ -16,10 +16,19 @@ export type Lifecycle = Pick<Handlers, 'ready' | 'refuse' | 'restart' | 'quit'>;
 
 /** Serves one daemon until its wire closes. */
 export function serveDaemon(wire: Duplex, children: Children, lifecycle: Lifecycle, log: Log) {
-  const send: Send = (frame, body) => void (wire.writable && sendFrame(wire, frame, body));
+  /** The frames of one moment leave in one system call. */
+  const send: Send = (frame, body) => {
+    if (!wire.writable) return;
+    if (!wire.writableCorked) {
+      wire.cork();
+      process.nextTick(() => wire.uncork());
+    }
+    sendFrame(wire, frame, body);
+  };
 
   const handlers: Handlers = {
     ...lifecycle,
+    history: ({ onDisk }) => void (children.shared.onDisk = onDisk),
     spawn({ id, program }, preamble) {
       children.get(id).spawn(program, preamble, log);
       return children.get(id).state();

@@ -10,7 +10,10 @@ import {
 } from '../contract/keeper.ts';
 import { readFrames, sendFrame } from '../platform/wire.ts';
 
-export type Follower = { output(bytes: Buffer, offset: number): void; exit(exitCode?: number): void };
+export type Follower = {
+  output(bytes: Buffer, offset: number): void;
+  exit(exit: { exitCode?: number; interrupted?: boolean }): void;
+};
 
 type Hello = Extract<FromKeeper, { type: 'hello' }>;
 
@@ -30,7 +33,7 @@ export async function linkKeeper(wire: Duplex, onLost: () => void) {
         case 'output':
           return followers.get(frame.id)?.output(body, frame.offset);
         case 'exit':
-          return followers.get(frame.id)?.exit(frame.exitCode);
+          return followers.get(frame.id)?.exit(frame);
         case 'reply':
           pending.get(frame.seq)?.resolve({ ...frame.output, body });
           return void pending.delete(frame.seq);

@@ -1,8 +1,10 @@
 /** Between a feature that has a stream and the gateway that carries it. Streams are for the person only. */
+import type { PreviewChange } from '../contract/preview.ts';
+import type { Colours, Scrollback } from '../contract/stream-frames.ts';
 import type { Size } from '../contract/terminal.ts';
 
 export type Sink = {
-  reset(size: Size): void;
+  reset(size: Size, scrollback: Scrollback): void;
   output(bytes: Buffer): void;
   resize(size: Size): void;
   exit(exitCode?: number): void;
@@ -10,9 +12,16 @@ export type Sink = {
 
 export type Viewer = {
   acknowledge(bytes: number): void;
+  deepen(depth: number): Promise<void>;
   fit(size: Size, claim: boolean): Promise<void>;
   type(bytes: Buffer): Promise<void>;
   close(): void;
 };
 
-export type Watch = (id: string, sink: Sink) => Promise<Viewer>;
+export type Previewer = { seen(): void; close(): void };
+
+export type Watch = {
+  output(id: string, sink: Sink, depth?: number): Promise<Viewer>;
+  preview(id: string, hz: number, send: (change: PreviewChange) => void): Promise<Previewer>;
+  setColours(colours: Colours): void;
+};

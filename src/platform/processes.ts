@@ -1,6 +1,8 @@
 /** Other processes: from /proc on Linux, and from `ps` on macOS, where it has not been run. */
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
+import { readlink } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { hasCode } from '../contract/errors.ts';
 import type { Env } from './environment.ts';
 import { readIfPresent } from './home.ts';
@@ -77,6 +79,20 @@ export function environmentOf(pid: number): Env {
   } catch (error) {
     if (hasCode(error, 'EACCES', 'EPERM')) return {};
     throw error;
+  }
+}
+
+/** Nothing if the process has ended or is another user's, or if its folder was deleted. */
+export async function workingFolderOf(pid: number) {
+  try {
+    const path = isLinux
+      ? await readlink(`/proc/${pid}/cwd`)
+      : /^n(.+)$/m.exec(
+          (await promisify(execFile)('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', String(pid)])).stdout,
+        )?.[1];
+    return path?.endsWith(' (deleted)') ? undefined : path;
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,14 +1,17 @@
 import { idOf, type Caller } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import type { Subject } from '../../contract/inbox.ts';
+import type { Settings } from '../../contract/settings.ts';
 import type { Terminal } from '../../contract/terminal.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import { newId } from '../../kernel/ids.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { Env } from '../../platform/environment.ts';
 import { resolveFolder } from '../../platform/folders.ts';
-import { lastLines, matchingLines } from './history.ts';
+import { storeDrop } from './drops.ts';
+import { lastLines } from './reading.ts';
 import type { Records } from './records.ts';
+import { matchingLines } from './search.ts';
 import { shellFor } from './shell.ts';
 import type { Terminals } from './terminals.ts';
 import { waitInTerminal } from './waiting.ts';
@@ -30,10 +33,11 @@ type Parts = {
   kernel: Kernel;
   records: Records;
   terminals: Terminals;
+  settings: () => Settings;
   environmentFor: (caller: Caller, given?: Env) => Promise<Env>;
 };
 
-export function createHandlers({ kernel, records, terminals, environmentFor }: Parts): Handlers<'terminal'> {
+export function createHandlers({ kernel, records, terminals, settings, environmentFor }: Parts): Handlers<'terminal'> {
   /** An agent's own terminal counts as the person's, or the agent could answer its own dialogs. */
   function controlled(id: string, caller: Caller) {
     const terminal = records.get(id);
@@ -59,7 +63,7 @@ export function createHandlers({ kernel, records, terminals, environmentFor }: P
       async run({ command, cwd, title, cols, rows, env: given }, { caller }) {
         const id = newId('t');
         const env = await environmentFor(caller, given);
-        const shell = shellFor(command, env);
+        const shell = shellFor(command, env, settings().shell);
         await terminals.open(
           { id, command, cols, rows, cwd: folderFor(caller, cwd), title: title ?? shell.title, owner: idOf(caller) },
           { ...shell, env },
@@ -94,11 +98,11 @@ export function createHandlers({ kernel, records, terminals, environmentFor }: P
     },
 
     async 'terminal.read'({ id, lines }) {
-      const { screen } = await terminals.live(id);
+      const live = await terminals.live(id);
       const found =
         lines === undefined
-          ? screen.lines('screen')
-          : await lastLines(kernel.keeper, id, screen, records.sizes(id), lines);
+          ? await live.look((screen) => screen.lines('screen'))
+          : await lastLines(live, () => terminals.history(id), lines);
       return { text: found.join('\n') };
     },
 
@@ -110,8 +114,8 @@ export function createHandlers({ kernel, records, terminals, environmentFor }: P
     async 'terminal.search'({ query, id: only, limit }, { signal }) {
       const matches = [];
       for (const { id } of only === undefined ? records.list().toReversed() : [records.get(only)]) {
-        signal.throwIfAborted();
-        for await (const text of matchingLines(kernel.keeper, id, query)) {
+        if (!records.find(id)) continue;
+        for await (const text of matchingLines(await terminals.history(id), query, signal)) {
           if (matches.length === limit) return { matches, more: true };
           matches.push({ id, text });
         }
@@ -123,6 +127,10 @@ export function createHandlers({ kernel, records, terminals, environmentFor }: P
 
     'terminal.rename': ({ id, title }, { caller }) => records.update(controlled(id, caller).id, { title }, caller),
 
+    'terminal.keep': ({ id, restore }, { caller }) => records.update(plain(id, caller).id, { restore }, caller),
+
+    'terminal.drop': (drop) => storeDrop(kernel.home, { ...drop, id: records.get(drop.id).id }),
+
     'terminal.restart': {
       intent({ id }, { caller }) {
         const { command, cwd } = plain(id, caller);
@@ -131,7 +139,7 @@ export function createHandlers({ kernel, records, terminals, environmentFor }: P
       async run({ id, env: given }, { caller }) {
         const before = (await kernel.keeper.request('environment', { id })).env;
         const env = before ?? (await environmentFor(caller, given));
-        await terminals.restart(id, { ...shellFor(records.get(id).command, env), env }, caller);
+        await terminals.restart(id, { ...shellFor(records.get(id).command, env, settings().shell), env }, caller);
       },
     },
 

@@ -1,100 +1,101 @@
 /** Reading what has left a screen's memory, from the output that the keeper has kept. */
-import { stripVTControlCharacters } from 'node:util';
+import { setImmediate as pause } from 'node:timers/promises';
+import type { ChildState } from '../../contract/keeper.ts';
 import type { KeeperLink } from '../../kernel/keeper-link.ts';
-import { sizeAt } from './records.ts';
-import { Screen, type SizeMark } from './screen.ts';
+import { Emulation } from './emulation.ts';
+import { sizeAt, type SizeMark } from './records.ts';
+import type { Render } from './rows.ts';
+import { SCROLLBACK_ROWS } from './screen.ts';
 
-/** Each piece is parsed without a pause, in a few milliseconds. */
 const PIECE_BYTES = 256 * 1024;
 
-/** A first guess at how far back some number of lines began. */
-const BYTES_PER_LINE = 64;
+/** A first guess at how far back some number of rows began. */
+const BYTES_PER_ROW = 128;
 
-const NEWLINE = 0x0a;
+/** Room for all that one slice of output scrolls away, and for rows that a narrower size wraps. */
+const REPLAY_SCROLLBACK_ROWS = 20_000;
+
 const ALTERNATE_ON = '\x1b[?1049h';
 const ALTERNATE_OFF = '\x1b[?1049l';
-const CLEAR_SCROLLBACK = '\x1b[3J';
 
-async function* pieces(keeper: KeeperLink, id: string, from: number, end: number) {
+/** One terminal's kept output, and the sizes that it was written at. */
+export type History = ChildState & { keeper: KeeperLink; marks: SizeMark[] };
+
+/** What is still kept of a range. */
+export async function* pieces({ keeper, id }: History, from: number, end: number) {
   for (let next = from; next < end;) {
     const { offset, body } = await keeper.request('read', {
       id,
       offset: next,
       length: Math.min(PIECE_BYTES, end - next),
     });
-    if (body.length === 0) return;
+    if (body.length === 0 || offset >= end) return;
     next = offset + body.length;
-    yield body;
+    yield { offset, bytes: body.subarray(0, end - offset) };
   }
 }
 
-async function readRange(keeper: KeeperLink, id: string, from: number, end: number) {
-  const all: Buffer[] = [];
-  for await (const piece of pieces(keeper, id, from, end)) all.push(piece);
-  return Buffer.concat(all);
-}
-
-function beginsInAlternate(tail: Buffer, endsInAlternate: boolean) {
-  const [on, off] = [tail.indexOf(ALTERNATE_ON), tail.indexOf(ALTERNATE_OFF)];
-  return off < 0 ? on < 0 && endsInAlternate : on < 0 || off < on;
-}
-
-/** The last `count` lines: ever longer tails of the output are replayed until one yields enough. */
-export async function lastLines(keeper: KeeperLink, id: string, live: Screen, marks: SizeMark[], count: number) {
-  const inMemory = live.lines('all');
-  if (inMemory.length > count || !live.overflowed) return inMemory.slice(-count);
-
-  const { offset: end, isAlternate, size } = live;
-  const { start } = await keeper.request('state', { id });
-  for (let length = count * BYTES_PER_LINE, rows = count + size.rows; ;) {
-    const tail = await readRange(keeper, id, Math.max(start, end - length), end);
-    const from = end - tail.length;
-    const screen = new Screen(
-      { ...sizeAt(marks, from), snapshot: from > 0 && beginsInAlternate(tail, isAlternate) ? ALTERNATE_ON : '' },
-      marks,
-      rows,
-    );
-    for (let at = 0; at < tail.length; at += PIECE_BYTES) {
-      screen.write(tail.subarray(at, at + PIECE_BYTES), from + at);
-      await new Promise(setImmediate);
+/** Brings an emulation up to `end`, through each change of size. With `afterSlice`, no line is passed over. */
+export async function replay(history: History, emulation: Emulation, end: number, afterSlice?: () => void) {
+  const marks = history.marks.filter(({ offset }) => offset >= emulation.offset && offset <= end);
+  for (const { offset: until, ...size } of [...marks, { offset: end }]) {
+    for await (const { bytes, offset } of pieces(history, emulation.received, until)) {
+      emulation.take(bytes, offset);
+      while (emulation.isFull && !emulation.work('short', afterSlice)) await pause();
     }
-    const { overflowed } = screen;
-    // Unless the replay reaches the very beginning, its first line may be only the end of one.
-    const lines = screen.lines('all').slice(from > 0 || overflowed ? 1 : 0);
-    screen.dispose();
-
-    if (lines.length >= count) return lines.slice(-count);
-    if (overflowed) rows *= 4;
-    else if (end - length > start && !tail.includes(CLEAR_SCROLLBACK)) length *= 4;
-    else return lines.length > inMemory.length ? lines : inMemory;
+    if ('cols' in size) emulation.resize(size);
   }
+  while (emulation.backlogBytes + marks.length > 0 && !emulation.work('empty', afterSlice)) await pause();
 }
 
-/** Cursor movements that a full-screen program uses in place of a line break or a space. */
-const LINE_BREAKS = /\x1b\[[\d;]*[ABEFHdf]|[\r\n]+/;
-const SPACING = /\x1b\[\d*[CG]/g;
-const MAX_MATCH_CHARS = 400;
+/** Whether a range begins on the alternate screen, as its first switch shows, or else its end. */
+export async function beginsInAlternate(history: History, from: number, end: number, endsInAlternate: boolean) {
+  if (from === 0) return false;
+  for await (const { bytes } of pieces(history, from, end)) {
+    const [on, off] = [bytes.indexOf(ALTERNATE_ON), bytes.indexOf(ALTERNATE_OFF)];
+    if (on >= 0 || off >= 0) return on < 0 || (off >= 0 && off < on);
+  }
+  return endsInAlternate;
+}
 
-/** The kept lines that hold `query` in any case, newest first. This reads the output as text, without emulating it. */
-export async function* matchingLines(keeper: KeeperLink, id: string, query: string) {
-  const needle = query.toLowerCase();
-  const { start, end } = await keeper.request('state', { id });
-  for (let until = end; until > start;) {
-    const from = Math.max(start, until - PIECE_BYTES);
-    const piece = await readRange(keeper, id, from, until);
-    // The partial line at the front goes with the next piece; one endless line is searched in overlapping parts.
-    const firstBreak = piece.indexOf(NEWLINE);
-    const cut = from > start && firstBreak >= 0 && firstBreak < piece.length / 2 ? firstBreak + 1 : 0;
-    until = from + (cut || (from > start ? Buffer.byteLength(query) - 1 : 0));
+/** Replays a range on a blank screen. Gives the last rows that scrolled away, at least `count` if there were so many. */
+export async function renderRange(
+  history: History,
+  range: { from: number; end: number; inAlternate: boolean },
+  render: Render,
+  count = Infinity,
+) {
+  const found = { rows: [] as string[], erased: false, cut: false };
+  const emulation = new Emulation(
+    { ...sizeAt(history.marks, range.from), snapshot: range.inAlternate ? ALTERNATE_ON : '' },
+    {
+      scrollbackRows: REPLAY_SCROLLBACK_ROWS,
+      onScrollbackErased: () => Object.assign(found, { rows: [], erased: true, cut: false }),
+    },
+  );
+  function harvest(kept: number) {
+    for (const row of emulation.screen.takeScrollback(render, kept)) found.rows.push(row);
+    if (found.rows.length > 2 * count) Object.assign(found, { rows: found.rows.slice(-count), cut: true });
+  }
+  await replay(history, emulation, range.end, () => harvest(SCROLLBACK_ROWS));
+  harvest(0);
+  const lastScreen = emulation.screen.texts();
+  emulation.rest(emulation.size);
+  return { ...found, lastScreen };
+}
 
-    const text = stripVTControlCharacters(
-      piece.toString('utf8', cut).replace(SPACING, ' ').split(LINE_BREAKS).join('\n'),
-    );
-    if (!text.toLowerCase().includes(needle)) continue;
-    for (const line of text.split('\n').toReversed()) {
-      const at = line.toLowerCase().indexOf(needle);
-      const excerptAt = Math.max(0, at - MAX_MATCH_CHARS / 2);
-      if (at >= 0) yield line.slice(excerptAt, excerptAt + MAX_MATCH_CHARS + needle.length).trim();
-    }
+/** A screen at one moment, as far as its history needs to know it. */
+type Moment = { offset: number; isAlternate: boolean };
+
+/** The last `count` rows above the screen at a moment. Ever longer tails of the output are replayed until one has enough. */
+export async function rowsAbove(history: History, { offset: end, isAlternate }: Moment, count: number, render: Render) {
+  for (let length = Math.max(count, SCROLLBACK_ROWS) * BYTES_PER_ROW; ; length *= 4) {
+    const from = Math.max(history.start, end - length);
+    const inAlternate = await beginsInAlternate(history, from, end, isAlternate);
+    const { rows, erased, cut } = await renderRange(history, { from, end, inAlternate }, render, count);
+    // A replay that starts in the middle may draw its first screen wrongly.
+    const doubtful = from === history.start || erased || cut ? 0 : sizeAt(history.marks, from).rows;
+    if (doubtful === 0 || rows.length >= count + doubtful)
+      return { rows: rows.slice(-count), more: cut || rows.length > count };
   }
 }

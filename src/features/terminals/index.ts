@@ -1,10 +1,15 @@
 /** Terminals: their records, their screens and history, and the viewers that watch them. The keeper holds the processes. */
 import type { Caller } from '../../contract/caller.ts';
+import type { Colours } from '../../contract/stream-frames.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { Watch } from '../../kernel/streams.ts';
 import { inheritable, type Env } from '../../platform/environment.ts';
+import type { SettingsFeature } from '../settings/index.ts';
+import { THEME_COLOURS } from './colours.ts';
 import { createHandlers } from './handlers.ts';
+import { createPreviews } from './preview.ts';
 import { createRecords } from './records.ts';
+import { recover } from './recovery.ts';
 import { writeLauncher } from './shell.ts';
 import { createTerminals } from './terminals.ts';
 import { createViewer } from './viewer.ts';
@@ -14,9 +19,12 @@ export { withoutReports } from './viewer.ts';
 
 const PERSON: Caller = { kind: 'person' };
 
-export async function startTerminals(kernel: Kernel) {
+export async function startTerminals(kernel: Kernel, { current: settings }: SettingsFeature) {
+  let painted: Colours | undefined;
+  const colours = () => painted ?? THEME_COLOURS[settings().theme === 'light' ? 'light' : 'dark'];
   const records = createRecords(kernel);
-  const { recover, live, ...terminals } = createTerminals(kernel, records);
+  const terminals = createTerminals(kernel, records, colours);
+  const preview = createPreviews();
 
   /** Only the person chooses an environment, since variables change what an approved command does. An agent passes on its own. */
   async function environmentFor(caller: Caller, given?: Env) {
@@ -25,22 +33,31 @@ export async function startTerminals(kernel: Kernel) {
     return inheritable((caller.kind === 'person' ? given : inherited) ?? process.env);
   }
 
-  const watch: Watch = async (id, sink) => {
-    const terminal = await live(id);
-    const { status, exitCode } = records.get(id);
-    const controls = {
-      type: (bytes: Buffer) => terminals.write(id, bytes, PERSON),
-      resize: terminals.resize.bind(undefined, id),
-    };
-    return createViewer(terminal, sink, controls, status === 'exited' ? { exitCode } : undefined);
+  const controlsOf = (id: string) => ({
+    type: (bytes: Buffer) => terminals.write(id, bytes, PERSON),
+    resize: terminals.resize.bind(undefined, id),
+    history: () => terminals.history(id),
+    exit() {
+      const { status, exitCode } = records.get(id);
+      return status === 'exited' ? { exitCode } : undefined;
+    },
+  });
+
+  const watch: Watch = {
+    output: async (id, sink, depth) => createViewer(await terminals.live(id), sink, controlsOf(id), depth),
+    preview: async (id, hz, send) => preview(await terminals.live(id), hz, send),
+    setColours: (given) => void (painted = given),
   };
 
+  const placeHistory = () => kernel.keeper.request('history', { onDisk: settings().historyOnDisk });
+  kernel.events.subscribe(({ type }) => type === 'settings.changed' && void placeHistory());
   writeLauncher(kernel.home);
-  await recover();
+  await placeHistory();
+  await recover(kernel, records, terminals, settings());
 
   return {
     ...terminals,
-    handlers: createHandlers({ kernel, records, terminals: { ...terminals, recover, live }, environmentFor }),
+    handlers: createHandlers({ kernel, records, terminals, settings, environmentFor }),
     find: records.find,
     list: records.list,
     environmentFor,

@@ -1,109 +1,184 @@
-import type { ChildState } from '../../contract/keeper.ts';
+import { SkerryError } from '../../contract/errors.ts';
+import type { Colours } from '../../contract/stream-frames.ts';
 import type { Size } from '../../contract/terminal.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { createTopic, waitFor } from '../../kernel/topic.ts';
-import { sizeAt, type Records } from './records.ts';
-import { Screen, type SizeMark } from './screen.ts';
+import { Emulation, type Checkpoint } from './emulation.ts';
+import { replay, type History } from './history.ts';
+import { sizeAt, type Exit } from './records.ts';
+import type { Screen } from './screen.ts';
+import { withoutQueries } from './sequences.ts';
 
 /** Well inside the keeper's window, so that a program is not held while we keep up. */
 const ACK_BYTES = 32 * 1024;
 
-/** A checkpoint is due after this much output, which bounds what the next daemon must replay. */
-const CHECKPOINT_BYTES = 128 * 1024;
-const CHECKPOINT_DELAY_MS = 2000;
+/** A backlog this short is worked off at once, without waiting for a turn. */
+const SHORT_BYTES = 8 * 1024;
 
-export type News =
-  | { type: 'output'; bytes: Buffer }
-  | { type: 'resize'; size: Size }
-  | { type: 'exit'; exitCode?: number };
+/** A screen that nobody has written to or looked at for this long is checkpointed, and leaves memory. */
+const IDLE_MS = 3000;
 
-type Checkpoint = SizeMark & { snapshot: string };
+/** A busy screen is checkpointed after this much output, which bounds what the next daemon must replay. */
+const CHECKPOINT_BYTES = 1024 * 1024;
+
+/** The emulator remembers each link until its row goes, so a program that redraws links would fill it. */
+const MAX_LINK_MARKERS = 5000;
+
+/** Output is whole sequences and characters without the queries, one byte in each character of `text`. */
+export type News = { type: 'output'; text: string } | { type: 'resize'; size: Size } | ({ type: 'exit' } & Exit);
+
+export type Surroundings = Pick<Kernel, 'keeper' | 'log'> & {
+  takeTurn: (turn: () => void) => void;
+  colours: () => Colours;
+};
 
 /** A terminal's screen, kept up to date from the keeper's output. */
 export class LiveTerminal {
-  readonly screen: Screen;
   readonly news = createTopic<News>();
 
   readonly #id: string;
-  readonly #kernel: Kernel;
-  /** Output before this was handled by an earlier daemon, so its queries are not answered again. */
-  readonly #replayEnd: number;
-  #received: number;
-  #acknowledged: number;
+  readonly #around: Surroundings;
+  readonly #emulation: Emulation;
+  /** Those who wait for the screen to be up to date. The program is held meanwhile, so that moment comes. */
+  #lookers: (() => void)[] = [];
+  #answers = '';
+  #acknowledged = 0;
   #checkpointed: number;
-  #checkpointTimer: NodeJS.Timeout | undefined;
+  #used = false;
+  #idleTimer: NodeJS.Timeout | undefined;
+  #disposed = false;
 
-  /** Resolves once the screen shows all the output that there was. */
-  static async open(state: ChildState, kernel: Kernel, records: Records, onExit: (exitCode?: number) => void) {
-    const { id, start, end } = state;
-    const { body } = await kernel.keeper.request('recall', { id });
-    const marks = records.sizes(id);
-    records.pruneSizes(id, start);
-    const checkpoint = parseCheckpoint(body);
-    const from = checkpoint && checkpoint.offset <= end ? checkpoint : sizeAt(marks, start);
-    const live = new LiveTerminal(state, kernel, new Screen(from, marks));
+  /** Resolves once it has all the output that there was. `onNews` hears all that is new. */
+  static async open(history: History, around: Surroundings, onNews: (news: News) => void) {
+    const { id, marks, start, end, handled } = history;
+    const stored = parseCheckpoint((await around.keeper.request('recall', { id })).body);
+    const from = stored && stored.offset <= end ? stored : sizeAt(marks, start);
+    const live = new LiveTerminal(id, around, from);
+    const emulation = live.#emulation;
 
-    await kernel.keeper.follow(id, from.offset, {
+    // An earlier daemon has answered the queries in this part.
+    await replay(history, emulation, Math.max(handled, marks.at(-1)?.offset ?? 0));
+    live.#answers = '';
+    live.news.subscribe(onNews);
+    live.#acknowledge();
+    live.#touch();
+    await around.keeper.follow(id, emulation.received, {
       output: (bytes, offset) => live.#onOutput(bytes, offset),
-      exit(exitCode) {
-        onExit(exitCode);
-        live.news.publish({ type: 'exit', exitCode });
-      },
+      exit: (exit) => live.news.publish({ ...exit, type: 'exit' }),
     });
-    await waitFor(live.news.subscribe, () => live.#received >= end || undefined, {});
+    await waitFor(live.news.subscribe, () => emulation.received >= end || undefined, {});
     return live;
   }
 
-  private constructor({ id, handled }: ChildState, kernel: Kernel, screen: Screen) {
+  private constructor(id: string, around: Surroundings, from: Checkpoint) {
     this.#id = id;
-    this.#kernel = kernel;
-    this.screen = screen;
-    this.#replayEnd = handled;
-    this.#received = this.#acknowledged = this.#checkpointed = screen.offset;
+    this.#around = around;
+    this.#emulation = new Emulation(from, { colours: around.colours, answer: (text) => (this.#answers += text) });
+    this.#checkpointed = from.offset;
+  }
+
+  get size() {
+    return this.#emulation.size;
+  }
+
+  get offset() {
+    return this.#emulation.offset;
+  }
+
+  /** Runs `use` at a moment when the screen shows exactly the news published so far. It may not keep the screen. */
+  look<Result>(use: (screen: Screen) => Result) {
+    this.#touch();
+    return new Promise<Result>((resolve, reject) => {
+      this.#whenCurrent(() => {
+        try {
+          if (this.#disposed) throw new SkerryError('NOT_FOUND', `The terminal ${this.#id} has been removed.`);
+          resolve(use(this.#emulation.screen));
+        } catch (error) {
+          reject(error as Error);
+        }
+      });
+    });
   }
 
   resize(size: Size) {
-    this.screen.resize(size);
+    this.#touch();
+    this.#emulation.resize(size);
     this.news.publish({ type: 'resize', size });
   }
 
   dispose() {
-    clearTimeout(this.#checkpointTimer);
-    this.screen.dispose();
+    this.#disposed = true;
+    clearTimeout(this.#idleTimer);
+    this.#emulation.rest(this.size);
   }
 
   #onOutput(bytes: Buffer, offset: number) {
-    const replayed = Math.min(Math.max(this.#replayEnd - offset, 0), bytes.length);
-    if (replayed > 0) this.#show(bytes.subarray(0, replayed), offset);
-    const answers = this.#show(bytes.subarray(replayed), offset + replayed);
+    const { text, flowing } = this.#emulation.take(bytes, offset);
+    const shown = flowing ? text : withoutQueries(text);
+    this.#touch();
+    this.news.publish({ type: 'output', text: shown });
 
-    // An answered query is acknowledged at once, or the next daemon would answer it too.
-    if (answers || this.#received - this.#acknowledged >= ACK_BYTES) {
-      this.#acknowledged = this.#received;
-      this.#kernel.keeper.markHandled(this.#id, this.#received);
+    if (shown.length < text.length) this.#whenCurrent(() => undefined);
+    else if (this.#emulation.isFull) this.#around.takeTurn(this.#turn);
+    else if (this.#lookers.length === 0 && this.offset - this.#acknowledged >= ACK_BYTES) this.#acknowledge();
+  }
+
+  #whenCurrent(looker: () => void) {
+    this.#lookers.push(looker);
+    if (this.#emulation.backlogBytes <= SHORT_BYTES) this.#turn();
+    else this.#around.takeTurn(this.#turn);
+  }
+
+  readonly #turn = () => {
+    let done = false;
+    try {
+      done = this.#disposed || this.#emulation.work(this.#lookers.length > 0 ? 'empty' : 'short');
+    } catch (error) {
+      this.#around.log.error(`Some output of ${this.#id} could not be shown`, error);
     }
+    if (!done) {
+      if (this.#lookers.length === 0 && !this.#emulation.isFull) this.#acknowledge();
+      return this.#around.takeTurn(this.#turn);
+    }
+    this.#acknowledge();
+    for (const looker of this.#lookers.splice(0)) looker();
+    return undefined;
+  };
+
+  /** Lets the program go on. Answers follow it, or the next daemon could give them a second time. */
+  #acknowledge() {
+    const { keeper } = this.#around;
+    const { received } = this.#emulation;
+    if (this.#answers || received - this.#acknowledged >= ACK_BYTES)
+      keeper.markHandled(this.#id, (this.#acknowledged = received));
     // A program that has exited, or is not reading, does without its answer.
-    if (answers) this.#kernel.keeper.request('write', { id: this.#id }, Buffer.from(answers)).catch(() => undefined);
-    if (this.#received - this.#checkpointed >= CHECKPOINT_BYTES) {
-      this.#checkpointTimer ??= setTimeout(() => this.#checkpoint(), CHECKPOINT_DELAY_MS);
-    }
+    if (this.#answers) keeper.request('write', { id: this.#id }, Buffer.from(this.#answers)).catch(() => undefined);
+    this.#answers = '';
   }
 
-  #show(bytes: Buffer, offset: number) {
-    const { shown, answers } = this.screen.write(bytes, offset);
-    this.#received = offset + bytes.length;
-    this.news.publish({ type: 'output', bytes: shown });
-    return answers;
+  #touch() {
+    this.#used = true;
+    if (this.#disposed) return;
+    this.#idleTimer ??= setTimeout(() => {
+      const isIdle = !this.#used;
+      this.#idleTimer = undefined;
+      if (!isIdle) this.#touch();
+      this.#used = false;
+      if (isIdle || this.offset - this.#checkpointed >= CHECKPOINT_BYTES)
+        this.#whenCurrent(() => this.#checkpoint(isIdle));
+    }, IDLE_MS / 2);
   }
 
-  #checkpoint() {
-    const { offset, size } = this.screen;
-    const checkpoint: Checkpoint = { offset, ...size, snapshot: this.screen.snapshot() };
-    this.#checkpointTimer = undefined;
+  #checkpoint(isIdle: boolean) {
+    if (this.#disposed) return;
+    const { screen, offset } = this.#emulation;
+    const picture = screen.picture();
+    if (isIdle || screen.core.buffer.markers.length > MAX_LINK_MARKERS) this.#emulation.rest(picture);
+    if (offset === this.#checkpointed) return;
     this.#checkpointed = offset;
-    this.#kernel.keeper
-      .request('memorize', { id: this.#id }, Buffer.from(JSON.stringify(checkpoint)))
-      .catch((error: unknown) => this.#kernel.log.error(`No checkpoint of ${this.#id} was kept`, error));
+    this.#around.keeper
+      .request('memorize', { id: this.#id }, Buffer.from(JSON.stringify({ ...picture, offset })))
+      .catch((error: unknown) => this.#around.log.error(`No checkpoint of ${this.#id} was kept`, error));
   }
 }
 

@@ -1,12 +1,26 @@
 import type { Caller } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
-import type { Terminal } from '../../contract/terminal.ts';
+import type { Size, Terminal } from '../../contract/terminal.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
-import type { SizeMark } from './screen.ts';
+
+/** The size from an offset of the output on. */
+export type SizeMark = Size & { offset: number };
+
+/** `interrupted` is an end that a quit or a shutdown brought about. */
+export type Exit = { exitCode?: number; interrupted?: boolean };
+
+type Row = Omit<Terminal, 'restore'> & { restore: number; interrupted?: number };
+
+const fromRow = ({ restore, interrupted: _, ...terminal }: Row): Terminal => ({ ...terminal, restore: restore === 1 });
 
 /** The terminals' tables. */
 export function createRecords({ db, events }: Kernel) {
-  const find = (id: string) => db.get<Terminal>('SELECT * FROM terminals WHERE id = ?', id);
+  const rowOf = (id: string) => db.get<Row>('SELECT * FROM terminals WHERE id = ?', id);
+
+  function find(id: string) {
+    const row = rowOf(id);
+    return row && fromRow(row);
+  }
 
   function get(id: string) {
     const terminal = find(id);
@@ -15,24 +29,37 @@ export function createRecords({ db, events }: Kernel) {
     return terminal;
   }
 
-  function save(terminal: Terminal, by?: Caller) {
-    events.record({ type: 'terminal.changed', terminal }, by, () => db.put('terminals', terminal));
+  function save(terminal: Terminal, by?: Caller, interrupted = Boolean(rowOf(terminal.id)?.interrupted)) {
+    const row: Row = { ...terminal, restore: Number(terminal.restore), interrupted: Number(interrupted) };
+    events.record({ type: 'terminal.changed', terminal }, by, () => db.put('terminals', row));
   }
+
+  const markSize = (id: string, mark: SizeMark) => db.put('terminalSizes', { terminalId: id, ...mark });
 
   return {
     find,
     get,
     save,
-    list: () => db.all<Terminal>('SELECT * FROM terminals ORDER BY rowid'),
+    list: () => db.all<Row>('SELECT * FROM terminals ORDER BY rowid').map(fromRow),
     countRunning: () =>
       db.get<{ count: number }>("SELECT count(*) AS count FROM terminals WHERE status = 'running'")?.count ?? 0,
     update: (id: string, changes: Partial<Terminal>, by?: Caller) => save({ ...get(id), ...changes }, by),
+    markRunning: (id: string, pid: number, by?: Caller) =>
+      save({ ...get(id), pid, status: 'running', exitCode: undefined }, by, false),
+    markExit: (id: string, { exitCode, interrupted = false }: Exit) =>
+      save({ ...get(id), status: 'exited', exitCode }, undefined, interrupted),
+    wasInterrupted: (id: string) => Boolean(rowOf(id)?.interrupted),
     remove: (id: string, by?: Caller) =>
       events.record({ type: 'terminal.removed', id }, by, () => db.run('DELETE FROM terminals WHERE id = ?', id)),
 
     sizes: (id: string) =>
       db.all<SizeMark>('SELECT offset, cols, rows FROM terminalSizes WHERE terminalId = ? ORDER BY offset', id),
-    markSize: (id: string, mark: SizeMark) => db.put('terminalSizes', { terminalId: id, ...mark }),
+    markSize,
+    /** For output that was only in memory and is gone: new output will take its offsets. */
+    rewindSizes(id: string, mark: SizeMark) {
+      if (db.run('DELETE FROM terminalSizes WHERE terminalId = ? AND offset > ?', id, mark.offset).changes > 0)
+        markSize(id, mark);
+    },
     /** Drops the marks that no kept output needs. */
     pruneSizes: (id: string, start: number) =>
       db.run(

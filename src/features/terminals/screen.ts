@@ -1,124 +1,159 @@
-import { SerializeAddon } from '@xterm/addon-serialize';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal } from '@xterm/headless';
-import { emulationOptions, ignoreHugeCounts, UNICODE_VERSION } from '../../contract/emulation.ts';
+import { emulationOptions, ignoreHugeCounts, trackOtherKeys, UNICODE_VERSION } from '../../contract/emulation.ts';
+import type { Colours } from '../../contract/stream-frames.ts';
 import type { Size } from '../../contract/terminal.ts';
-import { unserializedState, writeNow } from './emulator-internals.ts';
-import { wholeLength } from './sequences.ts';
+import { THEME_COLOURS, trackColours } from './colours.ts';
+import { clampRowCounts, coreOf, dropOldestRows, writeNow, type Core, type Grid } from './emulator-internals.ts';
+import { drawRow, textOfRow, type Render } from './rows.ts';
+import { drawPresent, renderRows } from './snapshot.ts';
 
 /** Rows above the screen that stay in memory, at about 1.5 kB each. Older ones are read from the history. */
-const SCROLLBACK_ROWS = 300;
+export const SCROLLBACK_ROWS = 300;
 
-/** A sequence that is still open after this much is cut off, and what follows is taken as text. */
-const MAX_SEQUENCE_BYTES = 1024 * 1024;
-const CANCEL = Buffer.of(0x18);
+const ERASE_SCROLLBACK = 3;
 
-/** The size from an offset of the output on. */
-export type SizeMark = Size & { offset: number };
+/** All that makes a screen again. With `overflowed`, rows have left the top of its scrollback. */
+export type Picture = Size & { snapshot?: string; overflowed?: boolean };
 
-/** What a terminal shows after the output up to `offset`. */
+export type ScreenOptions = {
+  scrollbackRows?: number;
+  colours?: () => Colours;
+  /** Gets the answer to each of the program's queries. */
+  answer?: (text: string) => void;
+  onScrollbackErased?: () => void;
+};
+
+/** Lines as the program wrote them, from the texts of rows. Blank ones at the end are left out. */
+export function linesOf(rows: string[]) {
+  const lines = rows
+    .join('')
+    .split('\n')
+    .map((line) => line.trimEnd());
+  return lines.slice(0, lines.findLastIndex(Boolean) + 1);
+}
+
+/** What a terminal shows: one emulator, and the state that it does not keep itself. */
 export class Screen {
-  /** Always between sequences and between characters. */
-  offset: number;
+  readonly core: Core;
+  readonly scrollbackRows: number;
 
   readonly #emulator: Terminal;
-  readonly #serializer = new SerializeAddon();
-  readonly #scrollbackRows: number;
-  readonly #marks: SizeMark[];
-  #unfinished: Buffer = Buffer.alloc(0);
-  #answers = '';
+  readonly #otherKeys: () => number;
+  readonly #chosenColours: () => string;
+  #overflowed: boolean;
 
-  /** `marks` are the sizes that a replay must pass through. */
-  constructor(start: SizeMark & { snapshot?: string }, marks: SizeMark[] = [], scrollbackRows = SCROLLBACK_ROWS) {
-    this.offset = start.offset;
-    this.#marks = marks.filter((mark) => mark.offset >= start.offset);
-    this.#scrollbackRows = scrollbackRows;
-    this.#emulator = new Terminal({
+  constructor({ cols, rows, snapshot = '', overflowed = false }: Picture, options: ScreenOptions = {}) {
+    const { scrollbackRows = SCROLLBACK_ROWS, colours = () => THEME_COLOURS.dark, answer = () => undefined } = options;
+    const emulator = new Terminal({
       ...emulationOptions,
-      cols: start.cols,
-      rows: start.rows,
+      cols,
+      rows,
       scrollback: scrollbackRows,
+      windowOptions: { getWinSizeChars: true },
       logLevel: 'off',
     });
-    this.#emulator.loadAddon(this.#serializer);
-    this.#emulator.loadAddon(new Unicode11Addon());
-    this.#emulator.unicode.activeVersion = UNICODE_VERSION;
-    ignoreHugeCounts(this.#emulator);
-    if (start.snapshot) writeNow(this.#emulator, Buffer.from(start.snapshot));
-    this.#emulator.onData((answer) => (this.#answers += answer));
-    this.#parse(this.#unfinished);
+    emulator.loadAddon(new Unicode11Addon());
+    emulator.unicode.activeVersion = UNICODE_VERSION;
+    emulator.onData(answer);
+    this.#emulator = emulator;
+    this.core = coreOf(emulator);
+    this.scrollbackRows = scrollbackRows;
+    this.#overflowed = overflowed;
+    this.#otherKeys = trackOtherKeys(emulator);
+    this.#chosenColours = trackColours(emulator, colours, answer);
+    clampRowCounts(this.core);
+    ignoreHugeCounts(emulator);
+
+    const onErased = () => {
+      this.#overflowed = false;
+      options.onScrollbackErased?.();
+      return false;
+    };
+    emulator.parser.registerEscHandler({ final: 'c' }, onErased);
+    emulator.parser.registerCsiHandler(
+      { final: 'J' },
+      ([part]) => part === ERASE_SCROLLBACK && !this.isAlternate && onErased(),
+    );
+    this.write(Buffer.from(snapshot));
   }
 
   get size(): Size {
-    return { cols: this.#emulator.cols, rows: this.#emulator.rows };
+    return { cols: this.core.cols, rows: this.core.rows };
   }
 
   get isAlternate() {
-    return this.#emulator.buffer.active.type === 'alternate';
+    return this.core.buffer === this.core.buffers.alt;
   }
 
-  /** Whether rows may have left the top of the scrollback. */
+  /** Rows of scrollback. */
+  get depth() {
+    return this.core.buffers.normal.ybase;
+  }
+
   get overflowed() {
-    return this.#emulator.buffer.normal.baseY >= this.#scrollbackRows;
+    return this.#overflowed || this.depth >= this.scrollbackRows;
   }
 
-  /** Takes the output at `offset`. Returns the bytes that were shown, and the answers to any queries in them. */
-  write(bytes: Buffer, offset: number) {
-    if (offset !== this.offset + this.#unfinished.length) {
-      this.offset = offset;
-      this.#unfinished = Buffer.alloc(0);
-    }
-    const all = this.#unfinished.length > 0 ? Buffer.concat([this.#unfinished, bytes]) : bytes;
-    const length = wholeLength(all);
-    const cutOff = all.length - length > MAX_SEQUENCE_BYTES;
-    const whole = cutOff ? all : all.subarray(0, length);
-    this.#unfinished = Buffer.from(all.subarray(whole.length));
+  /** Whether enough plain lines, written now, would replace every row. */
+  get scrollsWhole() {
+    const { buffer, rows, _inputHandler: input } = this.core;
+    return buffer.scrollTop === 0 && buffer.scrollBottom === rows - 1 && input._parser.currentState === 0;
+  }
 
-    this.#answers = '';
-    this.#parse(whole);
-    if (cutOff) writeNow(this.#emulator, CANCEL);
-    return { shown: cutOff ? all.subarray(0, length) : whole, answers: this.#answers };
+  write(bytes: Uint8Array) {
+    writeNow(this.#emulator, bytes);
   }
 
   resize({ cols, rows }: Size) {
+    this.#overflowed = this.overflowed;
     this.#emulator.resize(cols, rows);
+  }
+
+  scrollback(render: Render, count = this.depth) {
+    return renderRows(this.core, this.core.buffers.normal, 0, count, render);
+  }
+
+  /** Removes all but the last `kept` rows of the scrollback, and returns them. */
+  takeScrollback(render: Render, kept: number) {
+    const rows = this.scrollback(render, this.depth - kept);
+    if (rows.length > 0) dropOldestRows(this.core.buffers.normal, rows.length);
+    return rows;
+  }
+
+  /** The part of a snapshot that follows the scrollback. */
+  present() {
+    const otherKeys = this.#otherKeys();
+    return drawPresent(this.core) + this.#chosenColours() + (otherKeys ? `\x1b[>4;${otherKeys}m` : '');
   }
 
   /** Output that brings a blank terminal of this size to the present state. */
   snapshot() {
-    return this.#serializer.serialize() + unserializedState(this.#emulator);
+    return [...this.scrollback(drawRow), this.present()].join('');
   }
 
-  /** Lines as the program wrote them, with wrapped rows joined and blank ones at the end left out. */
+  picture(): Picture {
+    return { ...this.size, snapshot: this.snapshot(), overflowed: this.overflowed };
+  }
+
+  /** The texts of the rows that follow the scrollback: the normal screen's, then those of an alternate one. */
+  texts() {
+    const { normal, alt } = this.core.buffers;
+    if (!this.isAlternate) return this.#textsOf(normal);
+    return [...linesOf(this.#textsOf(normal)).map((line) => `${line}\n`), ...this.#textsOf(alt)];
+  }
+
   lines(extent: 'screen' | 'all') {
-    const { active, normal } = this.#emulator.buffer;
-    const buffers = extent === 'all' && this.isAlternate ? [normal, active] : [active];
-    return buffers.flatMap((buffer) => {
-      const lines: string[] = [];
-      for (let y = extent === 'all' ? 0 : buffer.baseY; y < buffer.length; y++) {
-        const row = buffer.getLine(y);
-        lines.push((row?.isWrapped ? (lines.pop() ?? '') : '') + (row?.translateToString(true) ?? ''));
-      }
-      const trimmed = lines.map((line) => line.trimEnd());
-      return trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
-    });
+    return linesOf(
+      extent === 'all' ? this.scrollback(textOfRow).concat(this.texts()) : this.#textsOf(this.core.buffer),
+    );
   }
 
   dispose() {
     this.#emulator.dispose();
   }
 
-  #parse(bytes: Buffer) {
-    const start = this.offset;
-    const end = start + bytes.length;
-    for (let mark = this.#marks[0]; mark && mark.offset <= end; mark = this.#marks[0]) {
-      const until = Math.max(mark.offset, this.offset);
-      writeNow(this.#emulator, bytes.subarray(this.offset - start, until - start));
-      this.offset = until;
-      this.resize(mark);
-      this.#marks.shift();
-    }
-    writeNow(this.#emulator, bytes.subarray(this.offset - start));
-    this.offset = end;
+  #textsOf(grid: Grid) {
+    return renderRows(this.core, grid, grid.ybase, grid.lines.length, textOfRow);
   }
 }

@@ -1,4 +1,4 @@
-/** The little that must be known about escape sequences outside the emulator. */
+/** The little that must be known about escape sequences outside the emulator. Texts here hold one byte in each character. */
 
 const ESC = 0x1b;
 const BEL = 0x07;
@@ -59,10 +59,27 @@ const QUERY = new RegExp(
   'g',
 );
 
-/** Output for a viewer. The daemon alone answers a program's queries, so no viewer gets to see them. */
-export function withoutQueries(bytes: Buffer) {
-  if (!bytes.includes(ESC)) return bytes;
-  const text = bytes.toString('latin1');
-  const kept = text.replace(QUERY, '');
-  return kept.length === text.length ? bytes : Buffer.from(kept, 'latin1');
+/** The daemon alone answers a program's queries, so no viewer gets to see them. */
+export const withoutQueries = (text: string) => text.replace(QUERY, '');
+
+/** Anything but text, its style, and erasing within a line: other sequences, shifts of character set, 8-bit controls. */
+const NOT_FLOWING = /\x1b(?!\[[\d;:]*[mK])|[\x0e\x0f]|\xc2[\x80-\x9f]/;
+
+/** Whether this output can only write on the cursor's row and move down. */
+export const isFlowing = (text: string) => !NOT_FLOWING.test(text);
+
+export const STYLES = /\x1b\[[\d;:]*m/g;
+
+/** The sequences that leave the style as this flowing output does. */
+export function stylesIn(text: string) {
+  const reset = text.lastIndexOf('\x1b[0m');
+  return (
+    text
+      .slice(Math.max(reset < 0 ? text.lastIndexOf('\x1b[m') : reset, 0))
+      .match(STYLES)
+      ?.join('') ?? ''
+  );
 }
+
+/** Control strings, control sequences and short escapes. */
+export const SEQUENCES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*\x07?|[ -/]*[0-~])/g;

@@ -1,13 +1,15 @@
 /** What a terminal runs, and in which environment. */
+import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { SkerryError } from '../../contract/errors.ts';
+import type { Terminal } from '../../contract/terminal.ts';
 import { inheritable, type Env } from '../../platform/environment.ts';
-import { findProgram, foldersOnPath } from '../../platform/folders.ts';
+import { expandTilde, findProgram, foldersOnPath } from '../../platform/folders.ts';
 import { replaceFile, type Home } from '../../platform/home.ts';
 import { installation } from '../../platform/installation.ts';
 
-const quoted = (word: string) => `'${word.replaceAll("'", String.raw`'\''`)}'`;
+export const quoted = (word: string) => `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
 /** Lets every terminal run `skerry`, however this copy was installed. */
 export function writeLauncher(home: Home) {
@@ -34,11 +36,21 @@ export function terminalEnvironment(base: Env, home: Home, id: string, cwd: stri
   };
 }
 
+export const isOwnShell = ({ command, agentId, owner }: Terminal) =>
+  command === undefined && !agentId && owner === 'person';
+
+/** The folder, or if it has gone, the closest one above it. */
+export const nearestFolder = (path: string): string => (existsSync(path) ? path : nearestFolder(dirname(path)));
+
 /** The person's shell: interactive, or running one line. As in macOS's own terminal, it is a login shell there. */
-export function shellFor(command: string | undefined, env: Env) {
-  const name = env.SHELL || userInfo().shell || '/bin/sh';
+export function shellFor(command: string | undefined, env: Env, chosen: string) {
+  const name = expandTilde(chosen.trim()) || env.SHELL || userInfo().shell || '/bin/sh';
   const file = findProgram(name, foldersOnPath(env.PATH));
-  if (!file) throw new SkerryError('NOT_FOUND', `The shell ${name} was not found. Set SHELL to one that is installed.`);
+  if (!file)
+    throw new SkerryError(
+      'NOT_FOUND',
+      `The shell ${name} was not found. Name one with \`skerry settings set shell PATH\`.`,
+    );
   const interactive = process.platform === 'darwin' ? ['-l'] : [];
   return {
     file,

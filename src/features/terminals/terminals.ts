@@ -3,13 +3,19 @@ import { RESET_MODES } from '../../contract/emulation.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import type { Program } from '../../contract/keeper.ts';
 import { MAX_RUNNING_TERMINALS } from '../../contract/limits.ts';
+import type { Colours } from '../../contract/stream-frames.ts';
 import type { Size, Terminal } from '../../contract/terminal.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { createTopic, waitFor } from '../../kernel/topic.ts';
 import type { Env } from '../../platform/environment.ts';
+import { workingFolderOf } from '../../platform/processes.ts';
+import { removeDrops } from './drops.ts';
+import type { History } from './history.ts';
 import { LiveTerminal } from './live-terminal.ts';
-import type { Records } from './records.ts';
-import { terminalEnvironment } from './shell.ts';
+import type { Exit, Records } from './records.ts';
+import type { Screen } from './screen.ts';
+import { isOwnShell, terminalEnvironment } from './shell.ts';
+import { createTurns } from './turns.ts';
 
 export const DEFAULT_SIZE: Size = { cols: 100, rows: 30 };
 
@@ -18,22 +24,69 @@ export type Run = Pick<Program, 'file' | 'args' | 'env'> & { ownEnv?: Env };
 
 export type Opening = Pick<Terminal, 'id' | 'title' | 'command' | 'cwd' | 'owner' | 'agentId'> & Partial<Size>;
 
+/** How soon after output a shell's folder is looked up. macOS has to start a program for that. */
+const FOLDER_DELAY_MS = process.platform === 'linux' ? 200 : 3000;
+
+/** A record that a full disk refused is tried again this often. */
+const RETRY_MS = 1000;
+
+/** Output that undoes what the last program left on, and moves below all that it wrote. */
+function freshStart({ isAlternate, core }: Screen) {
+  const { lines, ybase } = core.buffers.normal;
+  let used = core.rows;
+  while (
+    used > 0 &&
+    !lines
+      .get(ybase + used - 1)
+      .translateToString(true)
+      .trim()
+  )
+    used--;
+  return `\x18${isAlternate ? '\x1b[?1049l' : ''}${RESET_MODES}${used ? `\x1b[${used}H\r\n` : '\x1b[H'}`;
+}
+
 /** The terminals' lives: keeps the records, the keeper's children and the screens in step. */
-export function createTerminals(kernel: Kernel, records: Records) {
-  const { keeper, events, home, db } = kernel;
+export function createTerminals(kernel: Kernel, records: Records, colours: () => Colours) {
+  const { keeper, events, home, db, log } = kernel;
+  const around = { keeper, log, colours, takeTurn: createTurns() };
   const screens = new Map<string, Promise<LiveTerminal>>();
   const typing = createTopic<{ id: string; data: string; by: Caller }>();
 
-  function onExit(id: string, exitCode?: number) {
-    if (records.find(id)?.status === 'running') records.update(id, { status: 'exited', exitCode });
+  function onExit(id: string, exit: Exit) {
+    try {
+      if (records.find(id)?.status === 'running') records.markExit(id, exit);
+    } catch (error) {
+      log.error(`The exit of ${id} could not be recorded`, error);
+      setTimeout(onExit, RETRY_MS, id, exit);
+    }
+  }
+
+  async function noteFolder(id: string) {
+    const terminal = records.find(id);
+    const cwd = terminal?.status === 'running' ? await workingFolderOf(terminal.pid) : undefined;
+    if (cwd && cwd !== terminal?.cwd && records.find(id)) records.update(id, { cwd });
+  }
+
+  async function history(id: string): Promise<History> {
+    return { ...(await keeper.request('state', { id })), keeper, marks: records.sizes(id) };
+  }
+
+  async function openScreen(terminal: Terminal) {
+    const { id } = terminal;
+    let folderTimer: NodeJS.Timeout | undefined;
+    const followFolder = () => {
+      folderTimer = undefined;
+      void noteFolder(id);
+    };
+    return LiveTerminal.open(await history(id), around, (news) => {
+      if (news.type === 'exit') onExit(id, news);
+      else if (isOwnShell(terminal)) folderTimer ??= setTimeout(followFolder, FOLDER_DELAY_MS);
+    });
   }
 
   /** A terminal that has exited gets its screen back only when someone looks. */
   function live(id: string) {
-    records.get(id);
-    const open = async () =>
-      LiveTerminal.open(await keeper.request('state', { id }), kernel, records, (exitCode) => onExit(id, exitCode));
-    const screen = screens.get(id) ?? open();
+    const screen = screens.get(id) ?? openScreen(records.get(id));
     screens.set(id, screen);
     return screen;
   }
@@ -62,7 +115,7 @@ export function createTerminals(kernel: Kernel, records: Records) {
     const pid = await spawn({ ...opening, cols, rows }, run);
     try {
       db.transaction(() => {
-        records.save({ ...opening, cols, rows, pid, status: 'running', createdAt: Date.now() }, by);
+        records.save({ ...opening, cols, rows, pid, status: 'running', restore: true, createdAt: Date.now() }, by);
         records.markSize(id, { offset: 0, cols, rows });
         alongside?.();
       });
@@ -74,21 +127,23 @@ export function createTerminals(kernel: Kernel, records: Records) {
   }
 
   async function close(id: string) {
-    records.get(id);
+    if (records.get(id).status === 'running') await live(id);
     await keeper.request('end', { id });
     await waitFor(events.subscribe, () => records.find(id)?.status !== 'running' || undefined, {});
   }
 
-  async function restart(id: string, run: Run, by: Caller) {
+  async function restart(id: string, run: Run, by?: Caller) {
     await close(id);
-    const { screen } = await live(id);
-    const leaveAlternate = screen.isAlternate ? '\x1b[?1049l' : '';
-    const pid = await spawn(records.get(id), run, `\x18${leaveAlternate}${RESET_MODES}\r\n`);
+    const preamble = await (await live(id)).look(freshStart);
+    const pid = await spawn(records.get(id), run, preamble);
     records.setTypedLine(id, '');
-    records.update(id, { pid, status: 'running', exitCode: undefined }, by);
+    records.markRunning(id, pid, by);
+    // A short program's exit may have come with the reply, while the record still said `exited`.
+    const now = await keeper.request('state', { id });
+    if (!now.running) onExit(id, now);
   }
 
-  async function remove(id: string, by: Caller, alongside?: () => void) {
+  async function remove(id: string, by?: Caller, alongside?: () => void) {
     await close(id);
     const screen = screens.get(id);
     db.transaction(() => {
@@ -99,11 +154,12 @@ export function createTerminals(kernel: Kernel, records: Records) {
     const opened = await screen;
     await keeper.forget(id);
     opened?.dispose();
+    await removeDrops(home, id);
   }
 
   async function resize(id: string, { cols, rows }: Size, by?: Caller) {
     const terminal = await live(id);
-    const { size, offset } = terminal.screen;
+    const { size, offset } = terminal;
     if (size.cols === cols && size.rows === rows) return;
     db.transaction(() => {
       records.markSize(id, { offset, cols, rows });
@@ -120,22 +176,7 @@ export function createTerminals(kernel: Kernel, records: Records) {
     await keeper.request('write', { id }, Buffer.from(data));
   }
 
-  /** Reconciles the records with the keeper, which may have run on without us, or may be new. */
-  async function recover() {
-    const all = records.list();
-    await keeper.request('retain', { ids: all.map(({ id }) => id) });
-    const reconcile = async ({ id, status, cols, rows }: Terminal) => {
-      const { running, pid, exitCode } = await keeper.request('state', { id });
-      if (!running) return onExit(id, exitCode);
-      // The last daemon may have died between telling the keeper and recording it, or the other way round.
-      if (status === 'exited') records.update(id, { pid, status: 'running', exitCode: undefined });
-      await keeper.request('resize', { id, size: { cols, rows } });
-      return void live(id);
-    };
-    await Promise.all(all.map(reconcile));
-  }
-
-  return { open, close, restart, remove, resize, write, live, recover, onTyping: typing.subscribe };
+  return { open, close, restart, remove, resize, write, live, history, onTyping: typing.subscribe };
 }
 
 export type Terminals = ReturnType<typeof createTerminals>;

@@ -1,75 +1,89 @@
 import type { Size } from '../../contract/terminal.ts';
 import type { Sink, Viewer } from '../../kernel/streams.ts';
+import type { History } from './history.ts';
 import type { LiveTerminal, News } from './live-terminal.ts';
-import { withoutQueries } from './sequences.ts';
-
-/** The first byte goes out at once; what follows within this time is merged into one frame. */
-const MERGE_MS = 4;
+import { snapshotOf, type Snapshot } from './reading.ts';
 
 /** A viewer this far behind is sent nothing more until it has caught up, and then a snapshot. */
 const MAX_BEHIND_BYTES = 256 * 1024;
 
-type Controls = { type(bytes: Buffer): Promise<void>; resize(size: Size): Promise<void> };
+type Controls = {
+  type: (bytes: Buffer) => Promise<void>;
+  resize: (size: Size) => Promise<void>;
+  history: () => Promise<History>;
+  /** How the program ended, if it has. */
+  exit: () => { exitCode?: number } | undefined;
+};
 
 /** One viewer of one terminal. It can fall behind or stall without holding up the program or anyone else. */
-export function createViewer(live: LiveTerminal, sink: Sink, controls: Controls, exit?: { exitCode?: number }): Viewer {
+export async function createViewer(live: LiveTerminal, sink: Sink, controls: Controls, depth = 0): Promise<Viewer> {
+  let state: 'current' | 'behind' | 'waiting' | 'closed' = 'waiting';
   let unacknowledged = 0;
-  let behind = false;
-  let merged: Buffer[] = [];
-  let merging: NodeJS.Timeout | undefined;
+  /** The part of that which is a snapshot. However large, it does not put the viewer behind. */
+  let excused = 0;
   let fit: Size | undefined;
+  let deepening = Promise.resolve();
 
   function send(bytes: Buffer) {
     unacknowledged += bytes.length;
     sink.output(bytes);
   }
 
-  function flush() {
-    const bytes = withoutQueries(Buffer.concat(merged));
-    merged = [];
-    if (bytes.length > 0) send(bytes);
+  function pass(news: News) {
+    if (state !== 'current') return;
+    if (news.type === 'exit') sink.exit(news.exitCode);
+    else if (news.type === 'resize') sink.resize(news.size);
+    else if (unacknowledged - excused > MAX_BEHIND_BYTES) state = 'behind';
+    else if (news.text) send(Buffer.from(news.text, 'latin1'));
   }
 
-  function onMergeEnd() {
-    merging = merged.length > 0 ? setTimeout(onMergeEnd, MERGE_MS) : undefined;
-    flush();
+  /** `since` is the news that came after the snapshot was taken. */
+  function show({ size, scrollback, bytes }: Snapshot, since: News[] | 'lost' = []) {
+    if (state === 'closed') return;
+    state = 'current';
+    sink.reset(size, scrollback);
+    send(bytes);
+    excused = unacknowledged;
+    if (since === 'lost') state = 'behind';
+    else for (const news of since) if (news.type !== 'exit') pass(news);
+    const exit = controls.exit();
+    if (exit) pass({ type: 'exit', ...exit });
   }
 
-  function resynchronise() {
-    behind = false;
-    sink.reset(live.screen.size);
-    send(Buffer.from(live.screen.snapshot()));
-    if (exit) sink.exit(exit.exitCode);
-  }
+  const resynchronise = () => live.look((screen) => show(snapshotOf(screen, live.offset).shallow));
 
-  function onOutput(bytes: Buffer) {
-    if (unacknowledged > MAX_BEHIND_BYTES) {
-      behind = true;
-      merged = [];
-      return;
+  /** Live output goes on meanwhile. What came since the snapshot's moment is sent again after it. */
+  async function deepen(rows: number) {
+    const since: News[] = [];
+    let sinceBytes = 0;
+    const { snapshot, stop } = await live.look((screen) => ({
+      snapshot: snapshotOf(screen, live.offset),
+      stop: live.news.subscribe((news) => {
+        if (news.type === 'output') sinceBytes += news.text.length;
+        if (sinceBytes <= MAX_BEHIND_BYTES) since.push(news);
+      }),
+    }));
+    try {
+      const deep = await snapshot.deepen(controls.history, rows);
+      show(deep, sinceBytes > MAX_BEHIND_BYTES ? 'lost' : since);
+    } finally {
+      stop();
     }
-    merged.push(bytes);
-    if (merging) return;
-    flush();
-    merging = setTimeout(onMergeEnd, MERGE_MS);
   }
 
-  function onNews(news: News) {
-    if (news.type !== 'resize') exit = news.type === 'exit' ? news : undefined;
-    if (behind) return;
-    if (news.type === 'output') return onOutput(news.bytes);
-    flush();
-    return news.type === 'exit' ? sink.exit(news.exitCode) : sink.resize(news.size);
-  }
-
-  const unsubscribe = live.news.subscribe(onNews);
-  resynchronise();
+  const unsubscribe = live.news.subscribe(pass);
+  await (depth > 0 ? deepen(depth) : resynchronise());
 
   return {
     acknowledge(bytes) {
       unacknowledged = Math.max(0, unacknowledged - bytes);
-      if (behind && unacknowledged === 0) resynchronise();
+      excused = Math.max(0, excused - bytes);
+      if (state !== 'behind' || unacknowledged > 0) return;
+      state = 'waiting';
+      resynchronise().catch(() => (state = 'closed'));
     },
+    deepen: (rows) =>
+      (deepening = deepening.catch(() => undefined).then(() => (state === 'closed' ? undefined : deepen(rows)))),
     async fit(size, claim) {
       fit = size;
       if (claim) await controls.resize(size);
@@ -78,8 +92,8 @@ export function createViewer(live: LiveTerminal, sink: Sink, controls: Controls,
       await Promise.all([fit && isTyping(bytes) ? controls.resize(fit) : undefined, controls.type(bytes)]);
     },
     close() {
+      state = 'closed';
       unsubscribe();
-      clearTimeout(merging);
     },
   };
 }

@@ -1,11 +1,27 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { Fields, Output } from '../../contract/registry.ts';
 import type { Terminal } from '../../contract/terminal.ts';
 import { createTopic, waitFor } from '../../kernel/topic.ts';
 import type { LiveTerminal } from './live-terminal.ts';
+import { SEQUENCES } from './sequences.ts';
 
 /** Reading a screen costs far more than a piece of output does, so a busy one is read only this often. */
-const LOOK_EVERY_MS = 20;
+const LOOK_EVERY_MS = 100;
+
+/** Room for the sequences between the parts of a text that two pieces of output share. */
+const OVERLAP_BYTES = 1024;
+
+/** Returns a function that takes each piece of output, and says whether it completed `text`. */
+function spotter(text: string) {
+  const needle = Buffer.from(text).toString('latin1');
+  const bytes = [...new Set(needle)];
+  let tail = '';
+  return (piece: string) => {
+    const recent = tail + piece;
+    const cut = Math.max(recent.length - needle.length - OVERLAP_BYTES, 0);
+    tail = recent.slice(cut);
+    return bytes.every((byte) => recent.includes(byte)) && recent.replace(SEQUENCES, '').includes(needle);
+  };
+}
 
 /**
  * Text counts if it is on the screen or in its scrollback, however it was drawn,
@@ -17,37 +33,35 @@ export async function waitInTerminal(
   { text, timeoutMs, signal }: Fields<'terminal.wait'> & { signal: AbortSignal },
 ): Promise<Output<'terminal.wait'>> {
   const due = createTopic();
-  let look: NodeJS.Timeout | undefined;
-  let recent = '';
-  let passed = false;
+  const spots = text === undefined ? undefined : spotter(text);
+  let timer: NodeJS.Timeout | undefined;
+  let found = text === undefined ? undefined : false;
 
-  const unsubscribe = live.news.subscribe((news) => {
-    if (news.type === 'exit') return due.publish();
-    if (news.type !== 'output' || text === undefined) return undefined;
-    recent = recent.slice(-text.length) + stripVTControlCharacters(news.bytes.toString());
-    passed ||= recent.includes(text);
-    look ??= setTimeout(() => {
-      look = undefined;
-      due.publish();
-    }, LOOK_EVERY_MS);
-    return passed ? due.publish() : undefined;
-  });
-
-  function check() {
-    const { status, exitCode } = record();
-    const found = text === undefined ? undefined : passed || live.screen.lines('all').join('\n').includes(text);
-    return found || status === 'exited' ? { timedOut: false, found, exitCode } : undefined;
+  async function look() {
+    timer = undefined;
+    if (text !== undefined && !found && (await live.look((screen) => screen.lines('all').join('\n').includes(text))))
+      found = true;
+    due.publish();
   }
 
+  const unsubscribe = live.news.subscribe((news) => {
+    if (news.type === 'output' && spots?.(news.text)) found = true;
+    if (found || news.type === 'exit') due.publish();
+    else if (spots) timer ??= setTimeout(() => void look().catch(() => due.publish()), LOOK_EVERY_MS);
+  });
+
   try {
-    return (
-      (await waitFor(due.subscribe, check, { signal, timeoutMs })) ?? {
-        timedOut: true,
-        found: text === undefined ? undefined : false,
-      }
-    );
+    await look();
+    const ended = await waitFor(due.subscribe, () => found || record().status === 'exited' || undefined, {
+      signal,
+      timeoutMs,
+    });
+    const { exitCode } = record();
+    clearTimeout(timer);
+    await look();
+    return { timedOut: !ended && !found, found, exitCode };
   } finally {
     unsubscribe();
-    clearTimeout(look);
+    clearTimeout(timer);
   }
 }

@@ -8,13 +8,17 @@ import { waitFor } from '../../kernel/topic.ts';
 const MAX_EVENTS_A_REPLY = 500;
 
 type State = Output<'workspace.state'>;
-type Lists = { [Name in 'agents' | 'terminals' | 'items' | 'cards']: () => State[Name] };
+type Lists = {
+  [Name in 'settings' | 'settingsProblems' | 'agents' | 'terminals' | 'items' | 'cards']: () => State[Name];
+};
 
 export function startWorkspace({ events }: Kernel, lists: Lists) {
   const state = (): State => ({
     seq: events.latest(),
     userHome: homedir(),
     notice: process.env.SKERRY_NOTICE || undefined,
+    settings: lists.settings(),
+    settingsProblems: lists.settingsProblems(),
     agents: lists.agents(),
     terminals: lists.terminals(),
     items: lists.items(),

@@ -30,6 +30,14 @@ CREATE TABLE journal (
 ) STRICT;
 CREATE INDEX journalByAge ON journal (at);
 
+-- Settings
+
+-- The settings as last read, which hold while their file is unreadable.
+CREATE TABLE lastSettings (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  state TEXT NOT NULL
+) STRICT;
+
 -- Terminals
 
 CREATE TABLE terminals (
@@ -44,6 +52,9 @@ CREATE TABLE terminals (
   rows INTEGER NOT NULL,
   owner TEXT NOT NULL,
   agentId TEXT,
+  restore INTEGER NOT NULL,
+  -- Its program was ended by a quit or a shutdown.
+  interrupted INTEGER,
   createdAt INTEGER NOT NULL
 ) STRICT;
 

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { action, PERSON } from './action.ts';
+import { argument } from './fields.ts';
+
+const about = (title: string, description: string) => ({ title, description });
+
+/** Each key's `meta()` has a title and a description for people. */
+export const Settings = z.object({
+  theme: z.enum(['system', 'dark', 'light']).meta(about('Theme', 'Dark, light, or as the system is set')),
+  uiScale: z.number().min(0.5).max(2).meta(about('Interface scale', 'The size of panels and controls; 1 is normal')),
+  fontFamily: z.string().max(200).meta(about('Terminal font', 'An installed font; empty for the built-in one')),
+  fontSize: z.number().min(8).max(32).meta(about('Terminal font size', 'In pixels')),
+  shell: argument.max(1000).meta(about('Shell', 'The program that new terminals run; empty for your own shell')),
+  scrollDirection: z
+    .enum(['normal', 'reversed'])
+    .meta(about('Scroll direction', 'Which way the wheel moves the canvas')),
+  restoreTerminals: z
+    .boolean()
+    .meta(about('Restore terminals', 'After a reboot or a quit, bring terminals back; when off, they are removed')),
+  historyOnDisk: z
+    .boolean()
+    .meta(about('History on disk', 'When off, new output stays in memory, up to 2 MB for each terminal')),
+  keepNotes: z.boolean().meta(about('Keep notes', 'Bring sticky notes back after a reboot or a quit')),
+  keepRegions: z.boolean().meta(about('Keep regions', 'Bring regions back after a reboot or a quit')),
+  keyPreset: z
+    .enum(['auto', 'macos', 'linux', 'windows'])
+    .meta(about('Key preset', 'The shortcuts to start from; auto follows the device')),
+  keyBindings: z
+    .record(z.string().min(1).max(100), z.string().max(100))
+    .refine((bindings) => Object.keys(bindings).length <= 500, 'expected at most 500 bindings')
+    .meta(about('Key bindings', "Your own chord for each command's id; an empty one unbinds it")),
+  focusOnHover: z.boolean().meta(about('Focus on hover', 'Type into the card under the pointer, with no click')),
+  notifications: z.boolean().meta(about('Notifications', 'Notify you when an agent needs you or finishes unseen')),
+  sound: z.boolean().meta(about('Sound', 'Play a sound when an agent needs you or finishes unseen')),
+  keepAwake: z.boolean().meta(about('Keep awake', 'Stop the machine from sleeping while agents work')),
+});
+export type Settings = z.infer<typeof Settings>;
+export type SettingKey = keyof Settings;
+
+export const DEFAULT_SETTINGS: Settings = {
+  theme: 'system',
+  uiScale: 1,
+  fontFamily: '',
+  fontSize: 13,
+  shell: '',
+  scrollDirection: 'normal',
+  restoreTerminals: true,
+  historyOnDisk: true,
+  keepNotes: true,
+  keepRegions: true,
+  keyPreset: 'auto',
+  keyBindings: {},
+  focusOnHover: false,
+  notifications: true,
+  sound: false,
+  keepAwake: false,
+};
+
+/** Something wrong in the file. Without a key, the whole file is unreadable. */
+export const SettingsProblem = z.object({ key: z.string().optional(), message: z.string() });
+export type SettingsProblem = z.infer<typeof SettingsProblem>;
+
+const key = Settings.keyof();
+
+export const settingsActions = {
+  'settings.get': action({
+    summary: 'Read the settings, and what is wrong in their file',
+    effect: 'read',
+    callers: PERSON,
+    input: {},
+    output: { path: z.string(), settings: Settings, problems: z.array(SettingsProblem) },
+  }),
+  'settings.set': action({
+    summary: 'Change one setting',
+    effect: 'change',
+    callers: PERSON,
+    input: {
+      key,
+      value: z
+        .union([z.string(), z.number(), z.boolean(), z.record(z.string(), z.string())])
+        .describe('The value, or its JSON as text'),
+    },
+    output: {},
+    positional: ['key', 'value'],
+  }),
+  'settings.reset': action({
+    summary: 'Return one setting to its default',
+    effect: 'change',
+    callers: PERSON,
+    input: { key },
+    output: {},
+    positional: ['key'],
+  }),
+};

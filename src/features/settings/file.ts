@@ -1,0 +1,58 @@
+/** The text of settings.json: JSON, with the comments and trailing commas that people add. */
+import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { DEFAULT_SETTINGS, Settings, type SettingKey, type SettingsProblem } from '../../contract/settings.ts';
+
+const KEYS = Settings.keyof().options;
+const MAX_PROBLEMS = 50;
+
+const shown = (value: unknown) => JSON.stringify(value).slice(0, 80);
+const letters = (key: string) => key.toLowerCase().replaceAll(/[^a-z]/g, '');
+
+/** Why a value does not fit its key, if it does not. */
+export function faultOf(key: SettingKey, value: unknown) {
+  const issue = Settings.shape[key].safeParse(value).error?.issues[0];
+  const reason = issue?.message.replace(/^(Invalid \w+|Too \w+): /, '');
+  return issue && `${key} cannot be ${shown(value)}: ${[...issue.path, reason].join(': ')}.`;
+}
+
+function unknownKey(key: string) {
+  const meant = KEYS.find((known) => letters(known) === letters(key));
+  return `${shown(key)} is not a setting. ${meant ? `Write it as ${meant}.` : '`skerry settings` lists them.'}`;
+}
+
+function entriesOf(text: string) {
+  const errors: ParseError[] = [];
+  const parsed: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const [first] = errors;
+  if (first) {
+    const cause = printParseErrorCode(first.error).replaceAll(/\B[A-Z]/g, ' $&');
+    throw new Error(`line ${text.slice(0, first.offset).split('\n').length} is not UTF-8 JSON: ${cause.toLowerCase()}`);
+  }
+  if (typeof parsed !== 'object' || Array.isArray(parsed)) throw new Error('it must hold one JSON object');
+  return Object.entries(parsed as Record<string, unknown>);
+}
+
+/** A key with a wrong value keeps its default. Throws if the text as a whole cannot be read. */
+export function readSettings(text: string) {
+  const settings = { ...DEFAULT_SETTINGS };
+  const problems: SettingsProblem[] = [];
+  for (const [key, value] of entriesOf(text)) {
+    const known = KEYS.find((each) => each === key);
+    const message = known ? faultOf(known, value) : unknownKey(key);
+    if (message) problems.push({ key: key.slice(0, 80), message });
+    else Object.assign(settings, { [key]: value });
+  }
+  return { settings, problems: problems.slice(0, MAX_PROBLEMS) };
+}
+
+/** The text with one key set, or without a value removed, and all else as the person wrote it. */
+export function withSetting(text: string, key: SettingKey, value?: unknown) {
+  const edit = (source: string, to: unknown) =>
+    applyEdits(source, modify(source, [key], to, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+  const valueIn = (source: string) => JSON.stringify(entriesOf(source).find(([name]) => name === key)?.[1]);
+
+  // Of a key that is written twice, an edit reaches the first, and the last counts.
+  let rest = text || '{}\n';
+  while (valueIn(edit(rest, value)) !== JSON.stringify(value)) rest = edit(rest, undefined);
+  return edit(rest, value);
+}

@@ -1,0 +1,60 @@
+/** Finding lines in a terminal's history. Plain output is read as text; output that moves the cursor is emulated. */
+import { beginsInAlternate, pieces, renderRange, type History } from './history.ts';
+import { textOfRow } from './rows.ts';
+import { linesOf } from './screen.ts';
+import { SEQUENCES, STYLES } from './sequences.ts';
+
+const BLOCK_BYTES = 256 * 1024;
+const NEWLINE = 0x0a;
+const MAX_MATCH_CHARS = 400;
+
+/** In output without styles, what may write over other text or move it. */
+const REDRAWING = /[\x1b\x08]|\r(?![\r\n]|$)/;
+
+/** The block that ends at `end`. It starts with a line, or in an endless line `overlap` bytes into the block before it. */
+async function blockBefore(history: History, end: number, overlap: number) {
+  const start = Math.max(history.start, end - BLOCK_BYTES);
+  const parts: Buffer[] = [];
+  for await (const { bytes } of pieces(history, start, end)) parts.push(bytes);
+  const bytes = Buffer.concat(parts);
+  if (start === history.start) return { from: start, bytes, nextEnd: start };
+  const cut = bytes.subarray(0, BLOCK_BYTES / 2).indexOf(NEWLINE) + 1;
+  return { from: start + cut, bytes: bytes.subarray(cut), nextEnd: start + (cut || overlap) };
+}
+
+/** The kept lines that hold `query` in any case, newest first. */
+export async function* matchingLines(history: History, query: string, signal: AbortSignal) {
+  const escaped = (text: string) => new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), 'iu');
+  const pattern = escaped(query);
+  // A program may draw the spaces between words by moving the cursor.
+  const words = query.split(/\s+/).map(escaped);
+  let inAlternate = false;
+
+  for (let end = history.end; end > history.start;) {
+    signal.throwIfAborted();
+    const { from, bytes, nextEnd } = await blockBefore(history, end, Buffer.byteLength(query) - 1);
+    const text = bytes.toString().replace(STYLES, '');
+    const redraws = REDRAWING.test(text);
+    if (redraws) inAlternate = await beginsInAlternate(history, from, end, inAlternate);
+
+    let lines: string[] = [];
+    if (!redraws && !inAlternate) {
+      if (pattern.test(text)) lines = text.split('\n');
+    } else if (end === history.end || mayShow(text, words)) {
+      const { rows, lastScreen } = await renderRange(history, { from, end, inAlternate }, textOfRow);
+      lines = linesOf(rows.concat(lastScreen));
+    }
+    for (const line of lines.toReversed()) {
+      const at = line.search(pattern);
+      const excerptAt = Math.max(0, at - MAX_MATCH_CHARS / 2);
+      if (at >= 0) yield line.slice(excerptAt, excerptAt + MAX_MATCH_CHARS + query.length).trim();
+    }
+    end = nextEnd;
+  }
+}
+
+/** Emulating is slow, so it is spared where a word was never written, unless a line was edited into it. */
+function mayShow(text: string, words: RegExp[]) {
+  const written = text.replace(SEQUENCES, '');
+  return written.includes('\b') || words.every((word) => word.test(written));
+}
