@@ -28,9 +28,9 @@ function changesOf({ agents, terminals, items, cards }: Workspace, event: Event)
       return { cards: withRecord(cards, event.card) };
     case 'card.removed':
       return { cards: without(cards, event.id) };
-    case 'agent.finished':
     case 'settings.changed':
       return { settings: event.settings, settingsProblems: event.problems };
+    case 'agent.finished':
     case 'link.created':
     case 'link.revoked':
       return {};

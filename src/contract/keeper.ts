@@ -80,7 +80,7 @@ export type ToKeeper =
   | { type: 'handled'; id: string; offset: number };
 
 export type FromKeeper =
-  | { type: 'hello'; protocol: number; port: number; socket: string }
+  | { type: 'hello'; protocol: number; port: number; socket: string; isNew: boolean }
   | { type: 'reply'; seq: number; output: object }
   | { type: 'failure'; seq: number; failure: Failure }
   | { type: 'output'; id: string; offset: number }

@@ -30,6 +30,7 @@ export function superviseDaemon({ doors, children, log, ...listener }: Options) 
   let pid: number | undefined;
   let failures = 0;
   let stopped = false;
+  let isNew = true;
 
   function start() {
     if (stopped) return;
@@ -43,6 +44,7 @@ export function superviseDaemon({ doors, children, log, ...listener }: Options) 
       children,
       {
         ready() {
+          isNew = false;
           run.readyAt = Date.now();
           listener.onReady();
         },
@@ -55,7 +57,7 @@ export function superviseDaemon({ doors, children, log, ...listener }: Options) 
       },
       log,
     );
-    send({ type: 'hello', protocol: KEEPER_PROTOCOL, port: doors.port.port, socket: doors.socket.path });
+    send({ type: 'hello', protocol: KEEPER_PROTOCOL, port: doors.port.port, socket: doors.socket.path, isNew });
 
     daemon.stderr?.on('data', (bytes: Buffer) => {
       log.error(`The daemon wrote: ${bytes.toString().trimEnd()}`);

@@ -59,6 +59,8 @@ export async function linkKeeper(wire: Duplex, onLost: () => void) {
   return {
     port: hello.port,
     socket: hello.socket,
+    /** No daemon has served under this keeper yet: this is the start after a reboot or a quit. */
+    isNew: hello.isNew,
     compatible: hello.protocol === KEEPER_PROTOCOL,
     request,
     async follow(id: string, offset: number, follower: Follower) {

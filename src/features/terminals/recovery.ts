@@ -26,6 +26,7 @@ export async function recover({ keeper, log }: Kernel, records: Records, termina
     const { running, pid, exitCode, start, end } = await keeper.request('state', { id });
     records.pruneSizes(id, start);
     if (pid === undefined) {
+      if (!keeper.isNew && status === 'exited') return undefined;
       records.rewindSizes(id, { offset: end, cols, rows });
       return restore(terminal);
     }
