@@ -1,6 +1,6 @@
 /**
  * Installs what is missing, and says so: always the project's packages, with --agents the pinned
- * agent CLIs, and with --system the Debian packages that the tests and benchmarks run.
+ * agent CLIs, and with --system the Debian packages and other Nodes that the tests and benchmarks run.
  */
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -57,7 +57,33 @@ function installSystemPrograms() {
   run(root, ...asRoot, 'apt-get', 'install', '-qq', '--yes', '--no-install-recommends', ...packages);
 }
 
+function installNode(major) {
+  const prefix = join(root, `.cache/node-${major}`);
+  if (process.versions.node.startsWith(`${major}.`) || existsSync(join(prefix, 'bin/node'))) return;
+  if (!isInstalled('micromamba')) {
+    console.error(`With no micromamba to fetch Node ${major}, the install test will use this Node in its place.`);
+    if (process.env.CI) process.exit(1);
+    return;
+  }
+  console.error(`Installing Node ${major} from conda-forge into .cache.`);
+  run(
+    root,
+    'micromamba',
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    prefix,
+    '--channel',
+    'conda-forge',
+    `nodejs=${major}`,
+  );
+}
+
 installPackages(root, "the project's packages");
 if (process.argv.includes('--agents'))
   installPackages(join(root, 'test/agents'), 'the pinned agent CLIs into test/agents');
-if (process.argv.includes('--system')) installSystemPrograms();
+if (process.argv.includes('--system')) {
+  installSystemPrograms();
+  for (const major of [20, 24]) installNode(major);
+}

@@ -21,9 +21,9 @@ function checkNode(): Check {
   };
 }
 
-function checkAddon(name: string, addon: string, use: (module: never) => unknown = () => undefined): Check {
+function checkAddon(name: string, addon: string, exercise: (module: never) => unknown = () => undefined): Check {
   try {
-    use(load(addon) as never);
+    exercise(load(addon) as never);
     return { name, result: 'ok', detail: addon };
   } catch (error) {
     return {

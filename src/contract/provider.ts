@@ -6,6 +6,9 @@ import { env } from './fields.ts';
 /** Each is also a command, such as `skerry claude`. */
 export const BUILT_IN_PROVIDERS = { claude: 'Claude Code' };
 
+export const ApiProtocol = z.enum(['anthropic', 'openai-chat', 'openai-responses', 'gemini']);
+export type ApiProtocol = z.infer<typeof ApiProtocol>;
+
 export const ProviderInfo = z.object({
   id: z.string(),
   name: z.string(),

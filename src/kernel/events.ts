@@ -52,5 +52,3 @@ export function createEvents(db: Database, kept = KEPT_EVENTS) {
     },
   };
 }
-
-export type Events = ReturnType<typeof createEvents>;

@@ -22,7 +22,7 @@ function installClaude({ userHome, bin, project }, modelUrl: string) {
  * A temporary HOME with one project, and an environment that holds nothing of this machine's user.
  * With `modelUrl`, the pinned agent CLIs are on its PATH.
  */
-export function createSandbox({ modelUrl = '' } = {}) {
+export function createSandbox({ modelUrl = '', node = process.execPath } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'skerry-')));
   const userHome = join(root, 'home');
   const folders = {
@@ -33,7 +33,7 @@ export function createSandbox({ modelUrl = '' } = {}) {
     tmp: join(root, 'tmp'),
   };
   for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true });
-  symlinkSync(process.execPath, join(folders.bin, 'node'));
+  symlinkSync(node, join(folders.bin, 'node'));
   writeFileSync(join(userHome, '.bashrc'), "PS1='$ '\n");
 
   const home = join(userHome, '.skerry');

@@ -115,7 +115,7 @@ test('the plan profile only reads, until the person accepts the plan', async ({ 
     { shell: 'touch early.txt' },
     { tool: 'mcp__skerry__terminal_open', input: { command: 'touch early.txt' } },
     // The first attempt is refused, with the name of the file that the plan must be in.
-    { tool: 'ExitPlanMode' },
+    { tool: 'ExitPlanMode', input: { plan: 'Draft.' } },
     (results) => ({ tool: 'Write', input: { file_path: /\/\S+\.md/.exec(results[2])[0], content: 'Make the file.' } }),
     { tool: 'ExitPlanMode' },
     { shell: 'touch late.txt' },

@@ -3,6 +3,8 @@ import type { Agent } from '../../contract/agent.ts';
 
 export type Activity =
   | { phase: 'starting' }
+  /** It runs, and gives no signals. */
+  | { phase: 'mute' }
   /** At a dialog that can be answered only in its terminal. */
   | { phase: 'dialog'; reason: string }
   /** `leftover`: the turn was cut short, which can leave its prompt in the input box. */
@@ -10,6 +12,7 @@ export type Activity =
   | { phase: 'working'; step?: string }
   /** The turn failed, and the CLI is back at its prompt. */
   | { phase: 'errored'; error: string }
+  | { phase: 'limited'; resetsAt?: number }
   | { phase: 'exited'; exitCode?: number; closed?: true };
 
 export type Signal =
@@ -22,6 +25,8 @@ export type Signal =
   | { type: 'dialog'; reason: string }
   | { type: 'turnEnded'; reply?: string; background?: number }
   | { type: 'turnFailed'; error: string }
+  /** A usage limit has ended its turn. */
+  | { type: 'limited'; resetsAt?: number }
   /** It is at its prompt, whether or not it said that a turn ended. */
   | { type: 'atPrompt' }
   | { type: 'exited'; exitCode?: number; closed?: true };
@@ -30,6 +35,8 @@ const FIRST_RUN = 'It has not started yet, so it is probably at a sign-in or fol
 
 /** As a shell reports a hang-up, which is how `skerry quit` ends a program. */
 const HUNG_UP = 129;
+
+export const isAtPrompt = ({ phase }: Activity) => phase === 'idle' || phase === 'errored' || phase === 'limited';
 
 export function nextActivity(now: Activity, signal: Signal): Activity {
   if (now.phase === 'exited') return now;
@@ -48,8 +55,10 @@ export function nextActivity(now: Activity, signal: Signal): Activity {
       return { phase: 'idle', background: signal.background || undefined };
     case 'turnFailed':
       return { phase: 'errored', error: signal.error };
+    case 'limited':
+      return { phase: 'limited', resetsAt: signal.resetsAt };
     case 'atPrompt':
-      return now.phase === 'idle' || now.phase === 'errored' ? now : { phase: 'idle', leftover: true };
+      return isAtPrompt(now) ? now : { phase: 'idle', leftover: true };
     case 'exited':
       return { phase: 'exited', exitCode: signal.exitCode, closed: signal.closed };
   }
@@ -74,6 +83,10 @@ export function statusOf(activity: Activity, waitingFor?: string): Pick<Agent, '
       return { status: 'idle', detail: activity.background ? 'It left work running in the background' : undefined };
     case 'working':
       return { status: 'working', detail: activity.step };
+    case 'mute':
+      return { status: 'unknown', detail: 'This CLI gives Skerry no signals' };
+    case 'limited':
+      return { status: 'limited', detail: 'It has reached a usage limit' };
     case 'errored':
       return { status: 'failed', detail: activity.error };
     case 'exited':

@@ -1,17 +1,33 @@
 /** What an agent CLI's adapter gives Skerry, and what it gets. All that is particular to one CLI stays behind this. */
 import type { Profile } from '../../contract/caller.ts';
 import type { Subject } from '../../contract/inbox.ts';
+import type { ApiProtocol } from '../../contract/provider.ts';
+import type { Happening } from '../../contract/transcript.ts';
+import type { LimitWindow, Usage } from '../../contract/usage.ts';
 import type { Env } from '../../platform/environment.ts';
 import type { Signal } from './activity.ts';
 
-/** An adapter's own stored notes, such as a conversation's id. They hold no secret. */
-export type Memo = Record<string, string | undefined>;
+/**
+ * An adapter's stored notes, which hold no secret. Skerry reads two of them: the id that resumes the
+ * conversation, and the path of the CLI's transcript, if the provider has `readRow`.
+ */
+export type Memo = { conversation?: string; transcript?: string; [own: string]: string | undefined };
+
+export type Conversation = { id: string; title: string; updatedAt: number };
 
 export type Launch = {
+  /** Where the CLI was found. */
+  file: string;
   cwd: string;
   profile: Profile;
   prompt?: string;
   model?: string;
+  /** The conversation to continue. */
+  conversation?: string;
+  /** Another endpoint than the CLI's own. The key may go into the environment, and never into a file or an argument. */
+  api?: { protocol: ApiProtocol; baseUrl: string; key: string };
+  /** False when the person has switched status hooks off. The profile must hold all the same, and nothing will drive it. */
+  signals: boolean;
   /** The person's own arguments for the CLI. */
   args: string[];
   /** The environment it will get, to which Skerry adds SKERRY_URL and SKERRY_TOKEN. */
@@ -22,7 +38,8 @@ export type Launch = {
   writeFile(name: string, content: string): string;
 };
 
-export type Plan = { args: string[]; env?: Env; memo?: Memo };
+/** `file` is for running the CLI by way of another program. */
+export type Plan = { file?: string; args: string[]; env?: Env; memo?: Memo };
 
 /** One running agent, as its driver sees it. */
 export type Host = {
@@ -33,6 +50,10 @@ export type Host = {
   memo(): Memo;
   remember(memo: Memo): void;
   report(signal: Signal): void;
+  reportUsage(usage: Usage): void;
+  reportLimits(windows: LimitWindow[]): void;
+  /** For a provider without `readRow`: adds to the transcript that Skerry keeps for it. */
+  transcribe(happenings: Happening[]): void;
   /** Puts a request in the inbox, and resolves to the answers. Aborting withdraws it. `key` finds it again after a restart. */
   ask(request: { subject: Subject; key?: string }, signal: AbortSignal): Promise<string[]>;
   type(keys: string): Promise<void>;
@@ -47,6 +68,8 @@ export type Driver = {
   isAtPrompt(): boolean;
   /** `leftover` says that the input box may hold text which is nobody's draft. A `prompted` signal confirms the delivery. */
   deliver(text: string, leftover: boolean): Promise<void>;
+  /** It delivers without keys, so the person's draft is no reason to wait. */
+  keyless?: true;
   interrupt(): Promise<void>;
   /** Whether it is now running a `skerry` command that the person approved. */
   isApprovedRun(): boolean;
@@ -60,8 +83,15 @@ export type Provider = {
   command: string;
   /** A command that installs it. */
   install: string;
+  /** `chat` for a CLI that shows no interface of its own. */
+  face: 'terminal' | 'chat';
+  apiProtocols: ApiProtocol[];
   /** Throws if the launch asks for something that would break the profile or the signals. */
-  plan(launch: Launch): Plan;
-  /** Called at the launch, and again by every later daemon while the CLI runs. */
-  drive(host: Host): Driver;
+  plan(launch: Launch): Plan | Promise<Plan>;
+  /** Called at the launch, and again by every later daemon while the CLI runs. Absent for a CLI with no signals. */
+  drive?(host: Host): Driver;
+  /** What one row of the CLI's JSONL transcript says. A row of an unknown kind says nothing. */
+  readRow?(row: unknown): Happening[];
+  /** The folder's past conversations, also those begun outside Skerry, newest first. */
+  conversations?(cwd: string, env: Env, limit: number): Promise<Conversation[]>;
 };

@@ -9,6 +9,8 @@ export const claude: Provider = {
   name: BUILT_IN_PROVIDERS.claude,
   command: 'claude',
   install: 'npm install -g @anthropic-ai/claude-code',
+  face: 'terminal',
+  apiProtocols: ['anthropic'],
   plan,
   drive,
 };

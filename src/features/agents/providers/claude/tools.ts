@@ -15,7 +15,7 @@ const Edit = z.object({
   new_string: z.string(),
   replace_all: z.boolean().optional(),
 });
-const ExitPlan = z.object({ plan: z.string() });
+const ExitPlan = z.object({ plan: z.string().default('The plan is in its last reply.') });
 const Ask = z.object({
   questions: z.array(
     z.object({

@@ -1,0 +1,16 @@
+/** What the CLIs themselves report of their use. A figure that a CLI does not report is absent, never zero. */
+import { z } from 'zod';
+
+export const Usage = z.object({
+  tokens: z.int().optional().describe('In and out, in this conversation'),
+  costUsd: z.number().optional(),
+  contextPercent: z.number().optional(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const LimitWindow = z.object({
+  minutes: z.int().describe('How long the window is'),
+  usedPercent: z.number(),
+  resetsAt: z.int().optional(),
+});
+export type LimitWindow = z.infer<typeof LimitWindow>;

@@ -1,0 +1,141 @@
+/** An outside agent, over HTTP and MCP. */
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
+import { actions } from '../../src/contract/registry.ts';
+import { test } from '../harness/fixtures.ts';
+
+async function link(skerry, options = {}) {
+  const made = await skerry.call('link.create', { name: 'Outsider', cwd: skerry.project, ...options });
+  return { ...made, call: skerry.as(made.token), headers: { authorization: `Bearer ${made.token}` } };
+}
+
+async function nextItem(skerry) {
+  await expect.poll(async () => (await skerry.call('inbox.list', {})).items).toHaveLength(1);
+  const [item] = (await skerry.call('inbox.list', {})).items;
+  return { ...item, answer: (answer: string) => skerry.call('inbox.answer', { id: item.id, answer }) };
+}
+
+async function mcp(transport) {
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  const use = async (name: string, input = {}) =>
+    JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);
+  return { use, tools: async () => (await client.listTools()).tools.map(({ name }) => name) };
+}
+
+const codeOf = (promise: Promise<unknown>) =>
+  promise.then(
+    () => 'ok',
+    ({ code }) => code,
+  );
+
+test('over MCP, a link sees only its own tools, and what it starts is approved first', async ({ skerry }) => {
+  const { url, headers } = await link(skerry);
+  const { use, tools } = await mcp(
+    new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers } }),
+  );
+  expect(await tools()).toContain('terminal_open');
+  expect(await tools()).not.toContain('inbox_answer');
+
+  const denied = use('terminal_open', { command: 'touch no.txt' });
+  const item = await nextItem(skerry);
+  expect(item).toMatchObject({ asker: 'Outsider', title: 'Run touch no.txt' });
+  expect(await use('inbox_answer', { id: item.id, answer: 'allow' })).toMatchObject({ code: 'FORBIDDEN' });
+  await item.answer('deny');
+  expect(await denied).toMatchObject({ code: 'DENIED' });
+  expect(await skerry.call('terminal.list', {})).toEqual({ terminals: [] });
+});
+
+test('MCP on standard input and output lasts through a crash of the daemon', async ({ skerry }) => {
+  const [command, ...args] = skerry.command;
+  const { use, tools } = await mcp(new StdioClientTransport({ command, args: [...args, 'mcp'], env: skerry.env }));
+  expect(await tools()).toContain('terminal_read');
+  const { id } = await use('terminal_open', { command: 'echo over stdio' });
+  await skerry.crash();
+  await use('terminal_wait', { id });
+  expect(await use('terminal_read', { id })).toEqual({ text: 'over stdio' });
+});
+
+test('every action is refused to a link that may not call it, and a plan link may only read', async ({ skerry }) => {
+  const [asker, planner] = [await link(skerry), await link(skerry, { profile: 'plan' })];
+  for (const [name, { callers, effect }] of Object.entries(actions)) {
+    const input = { notAField: true };
+    const allowed = callers.includes('link');
+    expect([name, await codeOf(asker.call(name, input))]).toEqual([name, allowed ? 'BAD_REQUEST' : 'FORBIDDEN']);
+    expect([name, await codeOf(planner.call(name, input))]).toEqual([
+      name,
+      allowed && effect !== 'change' ? 'BAD_REQUEST' : 'FORBIDDEN',
+    ]);
+  }
+  expect(await codeOf(link(skerry, { profile: 'unconfined' }))).toBe('UNAVAILABLE');
+});
+
+test('a link types only into its own terminal, and each line is approved whole', async ({ skerry }) => {
+  const { call } = await link(skerry);
+  const theirs = await skerry.call('terminal.open', {});
+  expect(await codeOf(call('terminal.write', { ...theirs, data: 'ls' }))).toBe('FORBIDDEN');
+  expect(await codeOf(call('terminal.close', theirs))).toBe('FORBIDDEN');
+
+  const opening = call('terminal.open', { env: { BASH_ENV: 'ignored', ONLY_MINE: 'yes' } });
+  await (await nextItem(skerry)).answer('allow');
+  const { id } = await opening;
+  await call('terminal.write', { id, data: 'touch typed$ONLY_MINE' });
+  await skerry.crash();
+
+  // More text behind the approval's back makes it void.
+  const first = codeOf(call('terminal.write', { id, data: '\r' }));
+  const stale = await nextItem(skerry);
+  await call('terminal.write', { id, data: '.txt' });
+  await stale.answer('allow');
+  expect(await first).toBe('STALE');
+
+  const second = call('terminal.write', { id, data: '\r' });
+  const item = await nextItem(skerry);
+  expect(item.subject.command).toBe('touch typed$ONLY_MINE.txt');
+  await item.answer('allow');
+  await second;
+  await expect.poll(() => existsSync(join(skerry.project, 'typed.txt'))).toBe(true);
+});
+
+test('an approval goes when its asker does, and is rejoined when a crash cuts the asker off', async ({ skerry }) => {
+  const { call } = await link(skerry);
+  const leaving = new AbortController();
+  const left = codeOf(call('terminal.open', { command: 'true' }, leaving.signal));
+  await nextItem(skerry);
+  leaving.abort();
+  await left;
+  await expect.poll(() => skerry.call('inbox.list', {})).toEqual({ items: [] });
+
+  const opening = call('terminal.open', { command: 'true' });
+  const item = await nextItem(skerry);
+  await skerry.crash();
+  await item.answer('allow');
+  expect((await skerry.call('terminal.wait', await opening)).exitCode).toBe(0);
+  expect(await codeOf(item.answer('deny'))).toBe('STALE');
+});
+
+test("revoking a link cuts its socket and its calls; Skerry's own secrets never reach it", async ({ skerry }) => {
+  const { id, url, call, headers } = await link(skerry);
+  const printed = await skerry.call('terminal.open', { command: 'skerry open --print' });
+  await skerry.call('terminal.wait', printed);
+  expect((await call('terminal.read', printed)).text).toBe(`${url}/#code=[masked]`);
+
+  const socket = new WebSocket(`${url}/socket`, { headers });
+  await once(socket, 'open');
+  const closed = once(socket, 'close');
+  const waiting = codeOf(call('terminal.open', {}));
+  await nextItem(skerry);
+  await skerry.json('link', 'revoke', id);
+  expect([await waiting, (await closed)[0], await codeOf(call('agent.list', {}))]).toEqual([
+    'UNAUTHORIZED',
+    4401,
+    'UNAUTHORIZED',
+  ]);
+  expect(await skerry.call('inbox.list', {})).toEqual({ items: [] });
+});
