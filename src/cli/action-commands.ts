@@ -1,4 +1,5 @@
 /** A command for each action, with a flag for each of its fields. */
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import type { Schema } from '../contract/describe.ts';
@@ -73,6 +74,8 @@ function gather({ input: schema, positional }: Action, command: Command) {
 
   for (const [field, { fill }] of Object.entries(schema.properties)) {
     const given = fields[field] ?? '.';
+    // Arguments can be seen by other users, and stay in the shell's history.
+    if (fill === 'secret' && given === '-') fields[field] = readFileSync(0, 'utf8');
     if (fill === 'env') fields[field] ??= process.env;
     if (fill === 'cwd' && typeof given === 'string' && !given.startsWith('~')) fields[field] = resolve(given);
   }

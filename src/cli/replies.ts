@@ -2,6 +2,7 @@
 import type { Item } from '../contract/inbox.ts';
 import type { ActionName, Output } from '../contract/registry.ts';
 import { visible } from '../contract/visible.ts';
+import { limitsText, transcriptText } from './conversation-text.ts';
 import { indent, paint, shortPath, statusCell, table } from './format.ts';
 
 function subjectOf({ subject }: Item): [lead: string, body: string] {
@@ -69,7 +70,42 @@ function waitedText({ timedOut, found, exitCode }: Output<'terminal.wait'>) {
     : `The program exited${exitCode === undefined ? '' : ` with ${exitCode}`}${found === false ? ', and the text never appeared' : ''}.`;
 }
 
+const matchesText = ({ matches, more }: { matches: { id: string; text: string }[]; more: boolean }) =>
+  table(
+    [],
+    matches.map(({ id, text }) => [{ text: id, colour: 'dim' }, text]),
+    'No matches.',
+  ) + (more ? '\nThere are more; raise --limit.' : '');
+
 const replies: { [Name in ActionName]?: (output: Output<Name>) => string } = {
+  'agent.broadcast': ({ deliveries }) =>
+    table(
+      [],
+      deliveries.map(({ id, delivery }) => [id, delivery]),
+      'No agent is running.',
+    ),
+  'agent.export': ({ text }) => (process.stdout.isTTY ? visible(text) : text).trimEnd(),
+  'agent.queue': ({ messages }) =>
+    table(
+      ['SEQ', 'FROM', 'TEXT'],
+      messages.map(({ seq, sender, text }) => [seq, sender, text]),
+      'Nothing is queued.',
+    ),
+  'agent.search': matchesText,
+  'agent.transcript': transcriptText,
+  'endpoint.list': ({ endpoints }) =>
+    table(
+      ['NAME', 'PROTOCOL', 'URL', 'MODEL'],
+      endpoints.map(({ name, protocol, baseUrl, model }) => [name, protocol, baseUrl, model]),
+      'No endpoints. `skerry endpoint save --help` shows how to add one.',
+    ),
+  'provider.conversations': ({ conversations }) =>
+    table(
+      ['ID', 'LAST USED', 'TITLE'],
+      conversations.map(({ id, updatedAt, title }) => [id, new Date(updatedAt).toLocaleString(), title]),
+      'No past conversations here.',
+    ),
+  'provider.limits': limitsText,
   'agent.launch': ({ id }) => id,
   'agent.list': agentsText,
   'agent.result': ({ text }) => visible(text),
@@ -134,12 +170,7 @@ const replies: { [Name in ActionName]?: (output: Output<Name>) => string } = {
   'terminal.list': terminalsText,
   'terminal.open': ({ id }) => id,
   'terminal.read': ({ text }) => text,
-  'terminal.search': ({ matches, more }) =>
-    table(
-      [],
-      matches.map(({ id, text }) => [{ text: id, colour: 'dim' }, text]),
-      'No matches.',
-    ) + (more ? '\nThere are more; raise --limit.' : ''),
+  'terminal.search': matchesText,
   'terminal.wait': waitedText,
   'view.open': ({ url }) => url,
   'workspace.state': (state) => [agentsText(state), terminalsText(state), itemsText(state)].join('\n\n'),

@@ -31,6 +31,7 @@ function changesOf({ agents, terminals, items, cards }: Workspace, event: Event)
     case 'settings.changed':
       return { settings: event.settings, settingsProblems: event.problems };
     case 'agent.finished':
+    case 'limits.changed':
     case 'link.created':
     case 'link.revoked':
       return {};

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { action, ANYONE } from './action.ts';
 import { Profile } from './caller.ts';
 import { argument, env, folder, id, timeoutMs, title } from './fields.ts';
-import { MAX_MESSAGE_CHARS } from './limits.ts';
+import { Usage } from './usage.ts';
 
 export const AgentStatus = z.enum(['starting', 'idle', 'working', 'needs-you', 'limited', 'done', 'failed', 'unknown']);
 export type AgentStatus = z.infer<typeof AgentStatus>;
@@ -18,11 +18,18 @@ export const Agent = z.object({
   cwd: z.string(),
   profile: Profile,
   model: z.string().optional(),
+  endpoint: z.string().optional(),
+  usage: Usage.optional(),
+  resetsAt: z.int().optional().describe('When `limited`: when the limit resets, if the CLI said'),
+  snoozed: z.boolean().optional().describe('It will be told to continue at `resetsAt`'),
   owner: z.string().describe('`person`, or the agent or link that launched it'),
   queued: z.int().describe('Messages that wait to be delivered'),
   createdAt: z.int(),
 });
 export type Agent = z.infer<typeof Agent>;
+
+/** It becomes an argument of the CLI, so it must not look like a flag. */
+const conversationId = z.string().regex(/^\w[\w.:-]{0,199}$/, "is not a conversation's id");
 
 const change = { effect: 'change', callers: ANYONE, output: {} } as const;
 
@@ -38,6 +45,10 @@ export const agentActions = {
       model: argument.min(1).optional(),
       title: title.optional(),
       args: z.array(argument).max(200).optional().describe('More arguments for the CLI; the person only'),
+      endpoint: id.optional().describe('A name from endpoint.list; the person only'),
+      conversation: conversationId
+        .optional()
+        .describe('An id from provider.conversations, to continue it; the person only'),
       environment: z
         .strictObject({ kind: z.literal('local') })
         .optional()
@@ -53,13 +64,6 @@ export const agentActions = {
     callers: ANYONE,
     input: {},
     output: { agents: z.array(Agent) },
-  }),
-  'agent.send': action({
-    ...change,
-    summary: 'Send an agent a message; it is queued until the agent can take it',
-    input: { id, text: z.string().trim().min(1).max(MAX_MESSAGE_CHARS) },
-    output: { delivery: z.enum(['delivered', 'queued']) },
-    positional: ['id', 'text'],
   }),
   'agent.wait': action({
     summary: "Wait until the latest prompt's turn has ended, or the agent needs the person",
@@ -81,6 +85,18 @@ export const agentActions = {
     ...change,
     summary: "Stop an agent's turn",
     input: { id },
+    positional: ['id'],
+  }),
+  'agent.snooze': action({
+    ...change,
+    summary: 'Have an agent that a usage limit stopped continue when the limit resets',
+    input: { id, off: z.boolean().optional().describe('Take that back') },
+    positional: ['id'],
+  }),
+  'agent.resume': action({
+    ...change,
+    summary: 'Start an agent that has ended again, continuing its conversation',
+    input: { id, fresh: z.boolean().optional().describe('Begin a new conversation instead'), env },
     positional: ['id'],
   }),
   'agent.rename': action({

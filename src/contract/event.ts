@@ -20,6 +20,7 @@ const Change = z.discriminatedUnion('type', [
   /** Its turn has ended, with nothing left running in the background. */
   event('agent.finished', { id }),
   event('agent.removed', { id }),
+  event('limits.changed', { provider: z.string() }),
   event('item.opened', { item: Item }),
   event('item.closed', { id, agentId: id.optional(), outcome: z.enum(['answered', 'withdrawn']) }),
   event('card.changed', { card: Card }),

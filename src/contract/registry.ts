@@ -5,21 +5,27 @@ import { agentActions } from './agent.ts';
 import type { Caller } from './caller.ts';
 import { cardActions } from './card.ts';
 import { daemonActions } from './daemon.ts';
+import { endpointActions } from './endpoint.ts';
 import { eventActions } from './event.ts';
 import { folderActions } from './folder.ts';
 import { inboxActions } from './inbox.ts';
 import { linkActions } from './link.ts';
+import { messageActions } from './message.ts';
 import { providerActions } from './provider.ts';
 import { settingsActions } from './settings.ts';
 import { terminalActions } from './terminal.ts';
+import { transcriptActions } from './transcript.ts';
 import { viewActions } from './view.ts';
 import { workspaceActions } from './workspace.ts';
 
 export const actions = {
   ...agentActions,
+  ...messageActions,
+  ...transcriptActions,
   ...inboxActions,
   ...terminalActions,
   ...providerActions,
+  ...endpointActions,
   ...workspaceActions,
   ...eventActions,
   ...cardActions,

@@ -17,6 +17,17 @@ export const Settings = z.object({
   restoreTerminals: z
     .boolean()
     .meta(about('Restore terminals', 'After a reboot or a quit, bring terminals back; when off, they are removed')),
+  restoreAgents: z
+    .enum(['continue', 'fresh', 'off'])
+    .meta(
+      about(
+        'Restore agents',
+        'After a reboot or a quit: continue each conversation, begin new ones, or leave them stopped',
+      ),
+    ),
+  statusHooks: z
+    .boolean()
+    .meta(about('Status hooks', "When off, new agents' status is unknown, and they ask only in their terminal")),
   historyOnDisk: z
     .boolean()
     .meta(about('History on disk', 'When off, new output stays in memory, up to 2 MB for each terminal')),
@@ -45,6 +56,8 @@ export const DEFAULT_SETTINGS: Settings = {
   shell: '',
   scrollDirection: 'normal',
   restoreTerminals: true,
+  restoreAgents: 'continue',
+  statusHooks: true,
   historyOnDisk: true,
   keepNotes: true,
   keepRegions: true,

@@ -2,6 +2,7 @@
 import { startAccess } from '../features/access/index.ts';
 import { startAgents } from '../features/agents/index.ts';
 import { startCanvas } from '../features/canvas/index.ts';
+import { startEndpoints } from '../features/endpoints/index.ts';
 import { startFolders } from '../features/folders/index.ts';
 import { createGuard } from '../features/guard/index.ts';
 import { startInbox } from '../features/inbox/index.ts';
@@ -14,10 +15,11 @@ export async function startFeatures(kernel: Kernel) {
   const settings = startSettings(kernel);
   const canvas = startCanvas(kernel);
   const folders = startFolders(kernel);
+  const endpoints = startEndpoints(kernel);
   const inbox = startInbox(kernel);
   const terminals = await startTerminals(kernel, settings);
   const access = startAccess(kernel, terminals);
-  const agents = startAgents(kernel, { terminals, inbox, folders });
+  const agents = startAgents(kernel, { terminals, inbox, folders, endpoints, settings });
   const workspace = startWorkspace(kernel, {
     settings: settings.current,
     settingsProblems: settings.problems,
@@ -32,6 +34,7 @@ export async function startFeatures(kernel: Kernel) {
       ...access.handlers,
       ...agents.handlers,
       ...canvas.handlers,
+      ...endpoints.handlers,
       ...folders.handlers,
       ...inbox.handlers,
       ...settings.handlers,

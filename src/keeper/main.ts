@@ -70,19 +70,17 @@ async function keep(port?: number) {
     process.exit(code);
   }
 
-  /** The daemon goes last, so that it records how each program ended. */
+  /** The daemon goes first, so that to the next one this looks like a reboot, and what ran is restored. */
   async function quit() {
     daemon.stop();
-    children.shared.quitting = true;
     const pid = daemon.pid();
-    const sessions = runningPids();
-    await endFamily((each) => (each.parent === process.pid && each.pid !== pid) || sessions.includes(each.session));
-    await Promise.race([Promise.all(children.all().map((child) => child.end())), sleep(DAEMON_GRACE_MS)]);
     if (pid !== undefined) {
       signalAll([pid], 'SIGTERM');
       for (const deadline = Date.now() + DAEMON_GRACE_MS; isAlive(pid) && Date.now() < deadline;) await sleep(10);
     }
-    await endFamily((each) => each.parent === process.pid);
+    const sessions = runningPids();
+    await endFamily((each) => each.parent === process.pid || sessions.includes(each.session));
+    await Promise.race([Promise.all(children.all().map((child) => child.end())), sleep(DAEMON_GRACE_MS)]);
     log.info('The keeper quit');
     leave(0);
   }

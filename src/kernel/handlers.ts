@@ -29,5 +29,8 @@ export type Handlers<Noun extends string = string> = {
   [Name in ActionName as Name extends `${Noun}.${string}` ? Name : never]: Handler<Name>;
 };
 
+/** For one contract file's actions, where a noun's are spread over several. */
+export type HandlersOf<Actions> = Pick<Handlers, keyof Actions & ActionName>;
+
 /** Resolves if the call may go ahead. `key` is the same when a request is repeated. */
 export type Guard = (subject: Subject, call: Call, key?: string) => Promise<void>;

@@ -12,8 +12,9 @@ export type Activity =
   | { phase: 'working'; step?: string }
   /** The turn failed, and the CLI is back at its prompt. */
   | { phase: 'errored'; error: string }
-  | { phase: 'limited'; resetsAt?: number }
-  | { phase: 'exited'; exitCode?: number; closed?: true };
+  | { phase: 'limited'; resetsAt?: number; snoozed?: true }
+  /** With none of the three, it ended when Skerry did, and is yet to be restored. `reason` is why that failed. */
+  | { phase: 'exited'; exitCode?: number; closed?: true; reason?: string };
 
 export type Signal =
   /** It has announced its start, or a new conversation. */
@@ -33,7 +34,7 @@ export type Signal =
 
 const FIRST_RUN = 'It has not started yet, so it is probably at a sign-in or folder-trust dialog';
 
-/** As a shell reports a hang-up, which is how `skerry quit` ends a program. */
+/** As a shell reports a hang-up, which is how closing a terminal ends its program. */
 const HUNG_UP = 129;
 
 export const isAtPrompt = ({ phase }: Activity) => phase === 'idle' || phase === 'errored' || phase === 'limited';
@@ -56,7 +57,9 @@ export function nextActivity(now: Activity, signal: Signal): Activity {
     case 'turnFailed':
       return { phase: 'errored', error: signal.error };
     case 'limited':
-      return { phase: 'limited', resetsAt: signal.resetsAt };
+      return now.phase === 'limited'
+        ? { ...now, resetsAt: signal.resetsAt ?? now.resetsAt }
+        : { phase: 'limited', resetsAt: signal.resetsAt };
     case 'atPrompt':
       return isAtPrompt(now) ? now : { phase: 'idle', leftover: true };
     case 'exited':
@@ -64,14 +67,17 @@ export function nextActivity(now: Activity, signal: Signal): Activity {
   }
 }
 
-function endOf({ exitCode, closed }: Extract<Activity, { phase: 'exited' }>): Pick<Agent, 'status' | 'detail'> {
+type Shown = Pick<Agent, 'status' | 'detail' | 'resetsAt' | 'snoozed'>;
+
+function endOf({ exitCode, closed, reason }: Extract<Activity, { phase: 'exited' }>): Shown {
+  if (reason) return { status: 'failed', detail: reason };
   if (closed || exitCode === 0 || exitCode === HUNG_UP) return { status: 'done' };
   if (exitCode === undefined) return { status: 'unknown', detail: 'It ended while Skerry was not running' };
   return { status: 'failed', detail: `It exited with ${exitCode}` };
 }
 
 /** `waitingFor` is the title of its oldest open inbox item. */
-export function statusOf(activity: Activity, waitingFor?: string): Pick<Agent, 'status' | 'detail'> {
+export function statusOf(activity: Activity, waitingFor?: string): Shown {
   if (waitingFor !== undefined && activity.phase !== 'exited' && activity.phase !== 'dialog')
     return { status: 'needs-you', detail: waitingFor };
   switch (activity.phase) {
@@ -86,7 +92,12 @@ export function statusOf(activity: Activity, waitingFor?: string): Pick<Agent, '
     case 'mute':
       return { status: 'unknown', detail: 'This CLI gives Skerry no signals' };
     case 'limited':
-      return { status: 'limited', detail: 'It has reached a usage limit' };
+      return {
+        status: 'limited',
+        detail: 'It has reached a usage limit',
+        resetsAt: activity.resetsAt,
+        snoozed: activity.snoozed,
+      };
     case 'errored':
       return { status: 'failed', detail: activity.error };
     case 'exited':

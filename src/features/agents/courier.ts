@@ -20,14 +20,15 @@ type Parts = {
   messages: Messages;
   driver: Driver;
   log: Log;
-  /** Undefined unless, by all that Skerry knows, the agent is at an input box that nobody is using. */
-  opening: () => { leftover: boolean } | undefined;
+  /** Whether, by all that Skerry knows, the agent is at an input box that nobody is using. */
+  isOpen: () => boolean;
+  hasLeftover: () => boolean;
   /** Makes a change to the messages, and tells everyone. */
   change: (write: () => void) => void;
   onGiveUp: () => void;
 };
 
-export function createCourier({ messages, driver, log, opening, change, onGiveUp }: Parts) {
+export function createCourier({ messages, driver, log, isOpen, hasLeftover, change, onGiveUp }: Parts) {
   let timer: NodeJS.Timeout | undefined;
   let busy = false;
   let attempts = 0;
@@ -52,7 +53,7 @@ export function createCourier({ messages, driver, log, opening, change, onGiveUp
 
   function onUnconfirmed() {
     const message = messages.first();
-    if (message?.state === 'handed' && opening() && driver.isAtPrompt()) {
+    if (message?.state === 'handed' && isOpen() && driver.isAtPrompt()) {
       change(() => messages.setState(message.seq, 'queued'));
       attempts = Math.max(attempts, 1);
       if (attempts >= MAX_ATTEMPTS) {
@@ -63,12 +64,12 @@ export function createCourier({ messages, driver, log, opening, change, onGiveUp
     poke();
   }
 
-  async function hand({ seq, text }: Message, leftover: boolean) {
+  async function hand({ seq, text }: Message) {
     busy = true;
     try {
       // Recorded first: after a crash, a message is typed again only once it is known not to have arrived.
       change(() => (isCommand(text) ? messages.remove(seq) : messages.setState(seq, 'handed')));
-      await driver.deliver(text, leftover || attempts > 0);
+      await driver.deliver(text, hasLeftover() || attempts > 0);
       if (isCommand(text) && !closed) after(COMMAND_MS, poke);
       else if (messages.first()?.seq === seq) attempts++;
     } finally {
@@ -81,11 +82,10 @@ export function createCourier({ messages, driver, log, opening, change, onGiveUp
   function poke() {
     if (busy || timer || closed) return;
     const message = messages.first();
-    const open = message && opening();
-    if (!message || !open) return;
+    if (!message || !isOpen()) return;
     if (message.state === 'handed') after(CONFIRM_MS, onUnconfirmed);
     else if (driver.isAtPrompt())
-      hand(message, open.leftover).catch((error: unknown) => log.error('A message could not be typed', error));
+      hand(message).catch((error: unknown) => log.error('A message could not be typed', error));
     else after(RECHECK_MS, poke);
   }
 

@@ -15,6 +15,8 @@ export function wordsOf(sender: Caller, text: string) {
   return signed.replaceAll(/\r\n?/g, '\n').replaceAll(/[^\P{Cc}\n\t]/gu, '');
 }
 
+const QUEUED = "FROM messages WHERE agentId = ? AND state = 'queued'";
+
 /** The messages that wait for one agent, oldest first. */
 export function messagesOf(db: Database, agentId: string) {
   return {
@@ -28,6 +30,9 @@ export function messagesOf(db: Database, agentId: string) {
     },
     first: () =>
       db.get<Message>('SELECT seq, text, state FROM messages WHERE agentId = ? ORDER BY seq LIMIT 1', agentId),
+    queued: () =>
+      db.all<{ seq: number; sender: string; text: string }>(`SELECT seq, sender, text ${QUEUED} ORDER BY seq`, agentId),
+    countQueued: () => db.get<{ count: number }>(`SELECT count(*) AS count ${QUEUED}`, agentId)?.count ?? 0,
     setState: (seq: number, state: Message['state']) =>
       db.run('UPDATE messages SET state = ? WHERE seq = ?', state, seq),
     remove: (seq: number) => db.run('DELETE FROM messages WHERE seq = ?', seq),

@@ -1,19 +1,22 @@
 /** What an agent CLI's adapter gives Skerry, and what it gets. All that is particular to one CLI stays behind this. */
 import type { Profile } from '../../contract/caller.ts';
 import type { Subject } from '../../contract/inbox.ts';
-import type { ApiProtocol } from '../../contract/provider.ts';
+import type { ApiProtocol, Conversation } from '../../contract/provider.ts';
 import type { Happening } from '../../contract/transcript.ts';
 import type { LimitWindow, Usage } from '../../contract/usage.ts';
 import type { Env } from '../../platform/environment.ts';
 import type { Signal } from './activity.ts';
 
 /**
- * An adapter's stored notes, which hold no secret. Skerry reads two of them: the id that resumes the
- * conversation, and the path of the CLI's transcript, if the provider has `readRow`.
+ * An adapter's stored notes, which hold no secret. Skerry reads the id that resumes the conversation, and the path
+ * of the CLI's transcript if the provider has `readRow`; `continued` is the conversation that this run began with.
  */
-export type Memo = { conversation?: string; transcript?: string; [own: string]: string | undefined };
-
-export type Conversation = { id: string; title: string; updatedAt: number };
+export type Memo = {
+  conversation?: string;
+  transcript?: string;
+  continued?: string;
+  [own: string]: string | undefined;
+};
 
 export type Launch = {
   /** Where the CLI was found. */
@@ -24,6 +27,8 @@ export type Launch = {
   model?: string;
   /** The conversation to continue. */
   conversation?: string;
+  /** The notes from its last run, if it had one. */
+  memo: Memo;
   /** Another endpoint than the CLI's own. The key may go into the environment, and never into a file or an argument. */
   api?: { protocol: ApiProtocol; baseUrl: string; key: string };
   /** False when the person has switched status hooks off. The profile must hold all the same, and nothing will drive it. */
@@ -86,6 +91,9 @@ export type Provider = {
   /** `chat` for a CLI that shows no interface of its own. */
   face: 'terminal' | 'chat';
   apiProtocols: ApiProtocol[];
+  reportsLimits?: true;
+  /** The flags that a resumed run gets again, each with how many values it takes. */
+  lastingFlags?: Record<string, number>;
   /** Throws if the launch asks for something that would break the profile or the signals. */
   plan(launch: Launch): Plan | Promise<Plan>;
   /** Called at the launch, and again by every later daemon while the CLI runs. Absent for a CLI with no signals. */

@@ -4,33 +4,48 @@ import { SkerryError } from '../../contract/errors.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { Inbox } from '../inbox/index.ts';
 import { statusOf, type Activity } from './activity.ts';
+import { messagesOf } from './messages.ts';
 import type { Memo } from './provider.ts';
 
-export type AgentRecord = Omit<Agent, 'status' | 'detail' | 'running' | 'queued'> & {
+const HELD_BY_DRAFT = 'Messages wait until what is typed in its terminal is sent, or cleared with Ctrl+C';
+
+export type AgentRecord = Omit<Agent, 'status' | 'detail' | 'running' | 'queued' | 'resetsAt' | 'snoozed'> & {
   activity: Activity;
   memo: Memo;
+  /** Those of the person's arguments that a resumed run gets again. */
+  args: string[];
   hasDraft: boolean;
 };
 
-type Row = Omit<AgentRecord, 'activity' | 'memo' | 'hasDraft'> & { activity: string; memo: string; hasDraft: number };
-
-const COLUMNS = 'id, provider, title, terminalId, cwd, profile, model, owner, activity, memo, hasDraft, createdAt';
+type Encoded = { activity: string; memo: string; args: string; usage?: string; hasDraft: number };
+type Row = Omit<AgentRecord, keyof Encoded> & Encoded;
 
 const recordOf = (row: Row): AgentRecord => ({
   ...row,
   activity: JSON.parse(row.activity) as Activity,
   memo: JSON.parse(row.memo) as Memo,
+  args: JSON.parse(row.args) as string[],
+  usage: row.usage === undefined ? undefined : (JSON.parse(row.usage) as Agent['usage']),
   hasDraft: row.hasDraft === 1,
+});
+
+const rowOf = (record: AgentRecord): Row => ({
+  ...record,
+  activity: JSON.stringify(record.activity),
+  memo: JSON.stringify(record.memo),
+  args: JSON.stringify(record.args),
+  usage: JSON.stringify(record.usage),
+  hasDraft: Number(record.hasDraft),
 });
 
 /** The agents' table. An event is logged only when what callers can see has changed. */
 export function createRecords({ db, events }: Kernel, inbox: Inbox) {
   const published = new Map<string, string>();
 
-  const all = () => db.all<Row>(`SELECT ${COLUMNS} FROM agents ORDER BY rowid`).map(recordOf);
+  const all = () => db.all<Row>('SELECT * FROM agents ORDER BY rowid').map(recordOf);
 
   function find(id: string) {
-    const row = db.get<Row>(`SELECT ${COLUMNS} FROM agents WHERE id = ?`, id);
+    const row = db.get<Row>('SELECT * FROM agents WHERE id = ?', id);
     return row && recordOf(row);
   }
 
@@ -40,18 +55,17 @@ export function createRecords({ db, events }: Kernel, inbox: Inbox) {
     return record;
   }
 
-  function agentOf({ activity, memo: _, hasDraft, ...fields }: AgentRecord): Agent {
-    const queued =
-      db.get<{ count: number }>(
-        "SELECT count(*) AS count FROM messages WHERE agentId = ? AND state = 'queued'",
-        fields.id,
-      )?.count ?? 0;
-    const { status, detail } = statusOf(activity, inbox.waitingTitle(fields.id));
-    const held =
-      status === 'idle' && hasDraft && queued > 0
-        ? 'Messages wait until what is typed in its terminal is sent, or cleared with Ctrl+C'
-        : undefined;
-    return { ...fields, status, detail: held ?? detail, running: activity.phase !== 'exited', queued };
+  function controlled(id: string, caller: Caller) {
+    const record = get(id);
+    if (caller.kind === 'person' || record.owner === caller.id) return record;
+    throw new SkerryError('FORBIDDEN', `You did not launch ${id}, so you may only read it.`);
+  }
+
+  function agentOf({ activity, memo: _memo, args: _args, hasDraft, ...fields }: AgentRecord): Agent {
+    const queued = messagesOf(db, fields.id).countQueued();
+    const shown = statusOf(activity, inbox.waitingTitle(fields.id));
+    if (shown.status === 'idle' && hasDraft && queued > 0) shown.detail = HELD_BY_DRAFT;
+    return { ...fields, ...shown, running: activity.phase !== 'exited', queued };
   }
 
   function publish(id: string, by?: Caller) {
@@ -63,12 +77,7 @@ export function createRecords({ db, events }: Kernel, inbox: Inbox) {
 
   function save(record: AgentRecord, by?: Caller) {
     db.transaction(() => {
-      db.put('agents', {
-        ...record,
-        activity: JSON.stringify(record.activity),
-        memo: JSON.stringify(record.memo),
-        hasDraft: Number(record.hasDraft),
-      });
+      db.put('agents', rowOf(record));
       publish(record.id, by);
     });
   }
@@ -77,6 +86,7 @@ export function createRecords({ db, events }: Kernel, inbox: Inbox) {
     all,
     find,
     get,
+    controlled,
     save,
     publish,
     agentOf,

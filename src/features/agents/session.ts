@@ -1,31 +1,23 @@
-import type { Kernel } from '../../kernel/kernel.ts';
-import type { Inbox, Request } from '../inbox/index.ts';
-import { withoutReports, type TerminalsFeature } from '../terminals/index.ts';
-import { nextActivity, type Signal } from './activity.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { Request } from '../inbox/index.ts';
+import { withoutReports } from '../terminals/index.ts';
+import { isAtPrompt, nextActivity, type Signal } from './activity.ts';
 import { createCourier } from './courier.ts';
 import { afterPrompt, afterTyping, UNKNOWN_DRAFT, type Draft } from './draft.ts';
 import { messagesOf } from './messages.ts';
-import type { Host, Provider } from './provider.ts';
-import type { Records } from './records.ts';
+import type { Parts } from './parts.ts';
+import type { Host } from './provider.ts';
+import { createSnooze } from './snooze.ts';
 import { startIsOverdue } from './start-watch.ts';
 
-export type SessionParts = {
-  kernel: Kernel;
-  records: Records;
-  inbox: Inbox;
-  terminals: TerminalsFeature;
-  onProgress: () => void;
-};
+const AFTER_LIMIT = 'The usage limit has reset. Continue where you left off.';
 
 /** One running agent in this daemon: joins its driver, its status, its draft and its messages. */
-export function startSession(
-  id: string,
-  provider: Provider,
-  { kernel, records, inbox, terminals, onProgress }: SessionParts,
-) {
+export function startSession(id: string, parts: Parts) {
+  const { kernel, records, inbox, terminals, providers, limits, transcripts, progress } = parts;
   const { db, events, callers, keeper, log } = kernel;
-  const { terminalId, cwd, hasDraft, activity: initial } = records.get(id);
   const current = () => records.get(id);
+  const { terminalId, cwd, provider, endpoint, hasDraft, activity: initial } = current();
   const messages = messagesOf(db, id);
   const life = new AbortController();
   let dialog: { reason: string; controller: AbortController } | undefined;
@@ -51,28 +43,41 @@ export function startSession(
     ask({ kind: 'task', subject, key: 'dialog' }, dialog.controller.signal).catch(() => undefined);
   }
 
+  function apply(signal: Signal) {
+    const before = current().activity;
+    const activity = nextActivity(before, signal);
+    if (signal.type === 'turnEnded') records.setReply(id, signal.reply ?? '');
+    if (signal.type === 'turnFailed') records.setReply(id, signal.error);
+    if (!isDeepStrictEqual(activity, before)) records.update(id, { activity });
+    showDialog(activity.phase === 'dialog' ? activity.reason : undefined);
+
+    const hasFinished =
+      signal.type === 'turnEnded' && !signal.background && (before.phase !== 'idle' || before.background);
+    if (hasFinished) events.record({ type: 'agent.finished', id }, undefined, () => undefined);
+    if (signal.type === 'prompted') {
+      setDraft(afterPrompt(draft));
+      courier?.confirm();
+    }
+  }
+
   function report(signal: Signal) {
     if (life.signal.aborted) return;
-    db.transaction(() => {
-      const before = current().activity;
-      const activity = nextActivity(before, signal);
-      if (signal.type === 'turnEnded' || signal.type === 'turnFailed')
-        records.setReply(id, signal.type === 'turnEnded' ? (signal.reply ?? '') : signal.error);
-      records.update(id, { activity });
-      showDialog(activity.phase === 'dialog' ? activity.reason : undefined);
-      if (signal.type === 'turnEnded' && !signal.background && before.phase !== 'idle')
-        events.record({ type: 'agent.finished', id }, undefined, () => undefined);
-      if (signal.type === 'prompted') {
-        setDraft(afterPrompt(draft));
-        courier.confirm();
-      }
-    });
-    courier.poke();
+    db.transaction(() =>
+      apply(signal.type === 'limited' ? { ...signal, resetsAt: signal.resetsAt ?? limits.resetOf(provider) } : signal),
+    );
+    deliverSoon();
   }
 
   const host: Host = {
     cwd,
     report,
+    reportUsage: (usage) => records.update(id, { usage: { ...current().usage, ...usage } }),
+    reportLimits(windows) {
+      // An endpoint's limits are not those of the person's account.
+      if (endpoint === undefined) limits.report(provider, windows);
+      if (current().activity.phase === 'limited') report({ type: 'limited' });
+    },
+    transcribe: (happenings) => transcripts.append(current(), happenings),
     profile: () => current().profile,
     setProfile(profile) {
       records.update(id, { profile });
@@ -85,27 +90,48 @@ export function startSession(
     type: (keys) => terminals.write(terminalId, keys),
   };
 
-  const driver = provider.drive(host);
+  const driver = initial.phase === 'mute' ? undefined : providers.find(provider)?.drive?.(host);
 
-  const courier = createCourier({
-    messages,
-    driver,
-    log,
-    opening() {
-      const { activity } = current();
-      const atPrompt = activity.phase === 'idle' || activity.phase === 'errored';
-      return atPrompt && !draft ? { leftover: activity.phase === 'idle' && activity.leftover === true } : undefined;
-    },
-    change(write) {
-      db.transaction(() => {
-        write();
-        records.publish(id);
-      });
-      db.afterCommit(onProgress);
-    },
-    // What it would not take is now in its input box, where the person can deal with it.
-    onGiveUp: () => setDraft(UNKNOWN_DRAFT),
+  /** Whether, by all that Skerry knows, it could take a message now. */
+  function isOpen() {
+    const { activity } = current();
+    const isHeld = activity.phase === 'limited' && activity.snoozed;
+    return isAtPrompt(activity) && !isHeld && (!draft || driver?.keyless === true);
+  }
+
+  function change(write: () => void) {
+    db.transaction(() => {
+      write();
+      records.publish(id);
+    });
+    db.afterCommit(progress.publish);
+  }
+
+  const courier =
+    driver &&
+    createCourier({
+      messages,
+      driver,
+      log,
+      change,
+      isOpen,
+      hasLeftover: () => 'leftover' in current().activity,
+      // What it would not take is now in its input box, where the person can deal with it.
+      onGiveUp: () => setDraft(UNKNOWN_DRAFT),
+    });
+
+  const snooze = createSnooze(current, () => {
+    change(() => {
+      if (!messages.first()) messages.add({ kind: 'person' }, AFTER_LIMIT);
+      records.update(id, { activity: { phase: 'idle' } });
+    });
+    deliverSoon();
   });
+
+  function deliverSoon() {
+    snooze.update();
+    courier?.poke();
+  }
 
   if (initial.phase === 'dialog') showDialog(initial.reason);
   if (initial.phase === 'starting') {
@@ -114,24 +140,25 @@ export function startSession(
       () => undefined,
     );
   }
-  courier.poke();
+  deliverSoon();
 
   return {
     driver,
-    messages,
-    deliverSoon: courier.poke,
+    isOpen,
+    deliverSoon,
     /** Keys that answer a dialog are no draft. */
     onTyping(keys: string) {
       const { phase } = current().activity;
-      if (phase === 'dialog' || phase === 'starting' || driver.isAtDialog()) return;
+      if (!driver || driver.keyless || phase === 'dialog' || phase === 'starting' || driver.isAtDialog()) return;
       setDraft(afterTyping(draft, withoutReports(keys)));
-      courier.poke();
+      deliverSoon();
     },
     close() {
       life.abort();
       dialog?.controller.abort();
-      courier.close();
-      driver.close();
+      snooze.close();
+      courier?.close();
+      driver?.close();
     },
   };
 }

@@ -102,7 +102,10 @@ CREATE TABLE agents (
   cwd TEXT NOT NULL,
   profile TEXT NOT NULL,
   model TEXT,
+  endpoint TEXT,
   owner TEXT NOT NULL,
+  args TEXT NOT NULL,
+  usage TEXT,
   activity TEXT NOT NULL,
   memo TEXT NOT NULL,
   hasDraft INTEGER NOT NULL,
@@ -123,6 +126,21 @@ CREATE TABLE messages (
   createdAt INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX messagesByAgent ON messages (agentId, state);
+
+CREATE TABLE limits (
+  provider TEXT PRIMARY KEY,
+  windows TEXT NOT NULL,
+  reportedAt INTEGER NOT NULL
+) STRICT;
+
+-- Endpoints
+
+CREATE TABLE endpoints (
+  name TEXT PRIMARY KEY,
+  protocol TEXT NOT NULL,
+  baseUrl TEXT NOT NULL,
+  model TEXT
+) STRICT;
 
 -- Folders
 

@@ -19,7 +19,7 @@ function contentOf(path: string) {
   }
 }
 
-function hunks(before: string, after: string) {
+export function hunks(before: string, after: string) {
   const patch = structuredPatch('', '', before, after, '', '', {
     context: 3,
     maxEditLength: MAX_EDIT_LENGTH,

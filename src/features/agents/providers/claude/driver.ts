@@ -4,6 +4,7 @@ import { pasteAndSubmit } from '../paste.ts';
 import { Payload } from './payload.ts';
 import { createRequests } from './requests.ts';
 import { watchStatus } from './status-file.ts';
+import { takeStatusLine } from './status-line.ts';
 import { stepOf } from './tools.ts';
 
 /** The file changes a little before the hook that explains it arrives, so it is believed only once things are still. */
@@ -91,6 +92,7 @@ export function drive(host: Host): Driver {
       case 'StopFailure':
         if (isSubagent) return undefined;
         onTurnEnded();
+        if (payload.error === 'rate_limit') return host.report({ type: 'limited' });
         return host.report({
           type: 'turnFailed',
           error: payload.last_assistant_message ?? payload.error ?? 'The request to the model failed',
@@ -113,6 +115,7 @@ export function drive(host: Host): Driver {
   return {
     async receive(raw, hook) {
       const payload = Payload.safeParse(raw).data;
+      if (!payload) takeStatusLine(raw, host);
       if (!payload || !isOurs(payload)) return {};
       settleSoon();
       return (await handle(payload, hook).finally(settleSoon)) ?? {};

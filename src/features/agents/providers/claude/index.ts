@@ -2,7 +2,8 @@
 import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
 import type { Provider } from '../../provider.ts';
 import { drive } from './driver.ts';
-import { plan } from './plan.ts';
+import { LASTING_FLAGS, plan } from './plan.ts';
+import { conversations, readRow } from './transcript.ts';
 
 export const claude: Provider = {
   id: 'claude',
@@ -11,6 +12,10 @@ export const claude: Provider = {
   install: 'npm install -g @anthropic-ai/claude-code',
   face: 'terminal',
   apiProtocols: ['anthropic'],
+  reportsLimits: true,
+  lastingFlags: LASTING_FLAGS,
   plan,
   drive,
+  readRow,
+  conversations,
 };

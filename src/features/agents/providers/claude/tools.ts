@@ -2,7 +2,7 @@
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Subject } from '../../../../contract/inbox.ts';
-import { editOf } from '../edit-preview.ts';
+import { editOf, hunks } from '../edit-preview.ts';
 import type { ToolCall } from './payload.ts';
 
 const MAX_STEP_CHARS = 120;
@@ -71,10 +71,20 @@ export function subjectOf(call: ToolCall, cwd: string): Subject {
   );
 }
 
-/** Such as "Bash npm test" or "Edit total.ts". */
-export function stepOf({ tool_name: tool, tool_input: input }: ToolCall) {
+/** What a call acts on, in one line. */
+export function objectOf({ tool_input: input }: ToolCall) {
   const path = typeof input.file_path === 'string' ? basename(input.file_path) : undefined;
   const object =
     [path, input.command, input.pattern, input.url, input.description].find((value) => typeof value === 'string') ?? '';
-  return `${tool.replace(/^mcp__.+?__/, '')} ${object.slice(0, MAX_STEP_CHARS)}`.replaceAll(/\s+/g, ' ').trim();
+  return object.slice(0, MAX_STEP_CHARS).replaceAll(/\s+/g, ' ');
+}
+
+/** Such as "Bash npm test" or "Edit total.ts". */
+export const stepOf = (call: ToolCall) => `${call.tool_name.replace(/^mcp__.+?__/, '')} ${objectOf(call)}`.trim();
+
+/** A past edit, from its input alone, since the file has changed since. */
+export function diffOf({ tool_name: tool, tool_input: input }: ToolCall) {
+  const [write, edit] = [Write.safeParse(input).data, Edit.safeParse(input).data];
+  if (tool === 'Write' && write) return hunks('', write.content);
+  return tool === 'Edit' && edit ? hunks(`${edit.old_string}\n`, `${edit.new_string}\n`) : undefined;
 }

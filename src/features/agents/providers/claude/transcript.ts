@@ -1,0 +1,80 @@
+/** Claude Code's own record of its conversations: one JSONL file each, in a folder named after the project. */
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import type { Happening } from '../../../../contract/transcript.ts';
+import type { Env } from '../../../../platform/environment.ts';
+import { conversationsIn } from '../past-conversations.ts';
+import { diffOf, objectOf } from './tools.ts';
+
+export const configFolderOf = (cwd: string, env: Env) =>
+  resolve(cwd, env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? homedir(), '.claude'));
+
+const ResultText = z.union([
+  z.string(),
+  z
+    .array(z.object({ type: z.string(), text: z.string().optional() }))
+    .transform((parts) => parts.map(({ type, text }) => text ?? `[${type}]`).join('\n')),
+]);
+
+const Part = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.record(z.string(), z.unknown()) }),
+  z.object({
+    type: z.literal('tool_result'),
+    tool_use_id: z.string(),
+    content: ResultText.catch(''),
+    is_error: z.boolean().default(false),
+  }),
+]);
+
+/** Many kinds of bookkeeping row lie between these, and some repeat a message's text. */
+const Row = z.object({
+  type: z.enum(['user', 'assistant']),
+  isSidechain: z.literal(false).optional(),
+  isMeta: z.literal(false).optional(),
+  isCompactSummary: z.boolean().optional(),
+  isApiErrorMessage: z.boolean().optional(),
+  message: z.object({
+    content: z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(z.unknown())]),
+  }),
+});
+
+const tagged = (tag: string, text: string) => new RegExp(`<${tag}>([^]*?)</${tag}>`).exec(text)?.[1]?.trim();
+
+/** The CLI writes much in the user's name that the user never said. */
+function userSaid(text: string): Happening[] {
+  if (text.startsWith('[Request interrupted by user')) return [{ type: 'notice', text: 'Interrupted', failed: false }];
+  if (!/^<(?:command|local-command|bash|task|system)-[a-z]+>/.test(text)) return [{ type: 'user', text: text.trim() }];
+  const [command, shell, task] = [tagged('command-name', text), tagged('bash-input', text), tagged('summary', text)];
+  if (command || shell)
+    return [{ type: 'user', text: command ? `${command} ${tagged('command-args', text) ?? ''}`.trim() : `!${shell}` }];
+  return task ? [{ type: 'notice', text: task, failed: false }] : [];
+}
+
+export function readRow(raw: unknown): Happening[] {
+  const row = Row.safeParse(raw).data;
+  if (row?.isCompactSummary) return [{ type: 'notice', text: 'The conversation was compacted', failed: false }];
+  return (row?.message.content ?? []).flatMap((content): Happening | Happening[] => {
+    const part = Part.safeParse(content).data;
+    switch (part?.type) {
+      case 'text':
+        if (row?.type === 'user') return userSaid(part.text);
+        return row?.isApiErrorMessage
+          ? { type: 'notice', text: part.text, failed: true }
+          : { type: 'assistant', text: part.text };
+      case 'tool_use': {
+        const call = { tool_name: part.name, tool_input: part.input };
+        const text = part.name === 'Bash' ? String(part.input.command) : JSON.stringify(part.input, undefined, 2);
+        return { type: 'tool', callId: part.id, name: part.name, summary: objectOf(call), text, diff: diffOf(call) };
+      }
+      case 'tool_result':
+        return { type: 'result', callId: part.tool_use_id, text: part.content, failed: part.is_error };
+      case undefined:
+        return [];
+    }
+  });
+}
+
+export const conversations = (cwd: string, env: Env, limit: number) =>
+  conversationsIn(join(configFolderOf(cwd, env), 'projects', cwd.replaceAll(/[^a-zA-Z\d]/g, '-')), readRow, limit);

@@ -1,0 +1,172 @@
+/** An agent's runs: starting its CLI, attending to it while it lives, and clearing up after it. */
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Caller } from '../../contract/caller.ts';
+import { SkerryError } from '../../contract/errors.ts';
+import type { Env } from '../../platform/environment.ts';
+import { resolveFolder } from '../../platform/folders.ts';
+import { nextActivity } from './activity.ts';
+import { requireCli } from './discovery.ts';
+import { lastingArgs } from './lasting-args.ts';
+import { isCommand, messagesOf } from './messages.ts';
+import type { Parts } from './parts.ts';
+import type { Provider } from './provider.ts';
+import type { AgentRecord } from './records.ts';
+import { startSession, type Session } from './session.ts';
+
+type Start = { env: Env; args: string[]; prompt?: string; conversation?: string };
+
+/** CLIs send loopback traffic to a configured proxy, which cannot reach us. */
+function withoutProxy({ NO_PROXY, no_proxy: lower = NO_PROXY }: Env) {
+  const hosts = lower === '*' ? lower : [lower, '127.0.0.1'].filter(Boolean).join(',');
+  return { NO_PROXY: hosts, no_proxy: hosts };
+}
+
+export function createRuns(parts: Parts) {
+  const { kernel, records, terminals, providers, endpoints, settings, transcripts } = parts;
+  const { callers, home, url, db } = kernel;
+  const sessions = new Map<string, Session>();
+  const starting = new Set<string>();
+  const closing = new Set<string>();
+
+  const attend = (id: string) => void sessions.set(id, startSession(id, parts));
+
+  /** Ends what an agent was given for its run: its token and its launch files. */
+  function release(id: string) {
+    callers.revoke(id);
+    rmSync(join(home.launches, id), { recursive: true, force: true });
+  }
+
+  async function apiFor({ name, apiProtocols }: Provider, endpoint: string) {
+    const api = await endpoints.withKey(endpoint);
+    if (apiProtocols.includes(api.protocol)) return api;
+    throw new SkerryError(
+      'BAD_REQUEST',
+      `The endpoint ${endpoint} speaks ${api.protocol}, and ${name} takes ${apiProtocols.join(' or ') || 'no endpoint'}. Choose another.`,
+    );
+  }
+
+  async function prepare(agent: AgentRecord, { args, prompt, conversation, ...start }: Start) {
+    const { id, title, cwd, profile, memo } = agent;
+    const provider = providers.get(agent.provider);
+    const { file, env } = requireCli(provider, start.env);
+    const api = agent.endpoint === undefined ? undefined : await apiFor(provider, agent.endpoint);
+    // A CLI with no interface of its own could not be used at all without its signals.
+    const signals = provider.drive !== undefined && (provider.face === 'chat' || settings.current().statusHooks);
+
+    function writeFile(name: string, content: string) {
+      mkdirSync(join(home.launches, id), { recursive: true });
+      writeFileSync(join(home.launches, id, name), content);
+      return join(home.launches, id, name);
+    }
+
+    const plan = await provider.plan({
+      file,
+      cwd,
+      profile,
+      prompt,
+      model: agent.model ?? api?.model,
+      conversation,
+      memo,
+      api,
+      signals,
+      args,
+      env,
+      url,
+      writeFile,
+    });
+    const token = callers.admit({ kind: 'agent', id, name: title, profile, cwd });
+    const ownEnv = { ...withoutProxy(env), ...plan.env, SKERRY_URL: url, SKERRY_TOKEN: token };
+    const changes: Partial<AgentRecord> = {
+      activity: { phase: signals ? 'starting' : 'mute' },
+      memo: {
+        ...(conversation === memo.conversation ? memo : {}),
+        conversation,
+        continued: conversation,
+        ...plan.memo,
+      },
+      usage: conversation === undefined ? undefined : agent.usage,
+      args: lastingArgs(args, provider.lastingFlags),
+      hasDraft: false,
+    };
+    return { run: { file: plan.file ?? file, args: plan.args, env, ownEnv }, changes, signals };
+  }
+
+  async function exclusively(id: string, work: () => Promise<void>) {
+    if (starting.has(id) || sessions.has(id)) throw new SkerryError('BUSY', `${id} is running. Close it first.`);
+    starting.add(id);
+    try {
+      await work();
+    } catch (error) {
+      release(id);
+      throw error;
+    } finally {
+      starting.delete(id);
+    }
+  }
+
+  const launch = (agent: AgentRecord, start: Start, by: Caller) =>
+    exclusively(agent.id, async () => {
+      const { id, terminalId, title, cwd } = agent;
+      const { run, changes, signals } = await prepare(agent, start);
+      await terminals.open({ id: terminalId, title, cwd, owner: id, agentId: id }, run, by, () => {
+        records.save({ ...agent, ...changes }, by);
+        // It travels with the launch, and is confirmed like any other message.
+        if (signals && start.prompt && !isCommand(start.prompt)) messagesOf(db, id).add(by, start.prompt, 'handed');
+        db.afterCommit(() => attend(id));
+      });
+    });
+
+  /** A conversation that never began cannot be continued, and there is nothing in it to lose. */
+  function conversationOf(agent: AgentRecord) {
+    const { conversation, continued } = agent.memo;
+    return conversation === continued || transcripts.of(agent).size > 0 ? conversation : undefined;
+  }
+
+  const resume = (id: string, { env, fresh }: { env: Env; fresh: boolean }, by: Caller) =>
+    exclusively(id, async () => {
+      const agent = records.get(id);
+      resolveFolder(agent.cwd);
+      const { run, changes } = await prepare(agent, {
+        env,
+        args: agent.args,
+        conversation: fresh ? undefined : conversationOf(agent),
+      });
+      await terminals.restart(agent.terminalId, run, by);
+      records.update(id, changes, by);
+      attend(id);
+    });
+
+  function onExit(id: string, exitCode?: number) {
+    const activity = nextActivity(records.get(id).activity, {
+      type: 'exited',
+      exitCode,
+      closed: closing.has(id) || undefined,
+    });
+    records.update(id, { activity, hasDraft: false });
+    release(id);
+    db.afterCommit(() => {
+      sessions.get(id)?.close();
+      sessions.delete(id);
+    });
+  }
+
+  async function close(id: string) {
+    closing.add(id);
+    try {
+      await terminals.close(records.get(id).terminalId);
+    } finally {
+      closing.delete(id);
+    }
+  }
+
+  function sessionOf(id: string) {
+    const session = sessions.get(id);
+    if (!session) throw new SkerryError('STALE', `${id} has ended. Continue it with \`skerry agent resume ${id}\`.`);
+    return session;
+  }
+
+  return { launch, resume, close, attend, release, onExit, sessionOf, find: (id: string) => sessions.get(id) };
+}
+
+export type Runs = ReturnType<typeof createRuns>;

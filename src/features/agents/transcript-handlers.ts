@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SkerryError } from '../../contract/errors.ts';
+import type { Output } from '../../contract/registry.ts';
+import type { Entry, transcriptActions } from '../../contract/transcript.ts';
+import type { HandlersOf } from '../../kernel/handlers.ts';
+import { markdownOf } from './markdown.ts';
+import type { Records } from './records.ts';
+import type { Transcript, Transcripts } from './transcripts.ts';
+
+/** The file may not exist yet, and `/clear` moves to another, so it is looked at and not watched. */
+const LOOK_EVERY_MS = 100;
+
+/** Of a tool's input or result in a page. An export has it whole. */
+const MAX_TOOL_CHARS = 20_000;
+
+const EXCERPT_CHARS = 120;
+
+type Page = Output<'agent.transcript'>;
+
+function shortened(entry: Entry): Entry {
+  const cut = entry.text.length - MAX_TOOL_CHARS;
+  if (cut <= 0 || (entry.type !== 'tool' && entry.type !== 'result')) return entry;
+  return { ...entry, text: `${entry.text.slice(0, MAX_TOOL_CHARS)}\n[${cut} more characters are in the export]` };
+}
+
+const cursorAt = ({ name }: Transcript, offset: number) => `${name}:${offset}`;
+
+/** Undefined for a cursor from another conversation. */
+function offsetOf({ name, size }: Transcript, cursor: string) {
+  const [, from, offset] = /^([\w-]+):(\d+)$/.exec(cursor) ?? [];
+  if (!from)
+    throw new SkerryError(
+      'BAD_REQUEST',
+      `${cursor} is not a cursor. Use \`before\` or \`after\` from an earlier reply.`,
+    );
+  return from === name && Number(offset) <= size ? Number(offset) : undefined;
+}
+
+async function pageBefore(transcript: Transcript, until: number, limit: number): Promise<Page> {
+  const entries: Entry[] = [];
+  let [start, end] = [0, 0];
+  for await (const line of transcript.backward(until)) {
+    [start, end] = [line.start, end || line.end];
+    if (entries.unshift(...line.entries.map(shortened)) >= limit) break;
+  }
+  return { entries, before: start > 0 ? cursorAt(transcript, start) : undefined, after: cursorAt(transcript, end) };
+}
+
+async function pageAfter(transcript: Transcript, from: number, limit: number): Promise<Page> {
+  const entries: Entry[] = [];
+  let end = from;
+  for await (const line of transcript.forward(from)) {
+    end = line.end;
+    if (entries.push(...line.entries.map(shortened)) >= limit) break;
+  }
+  return { entries, after: cursorAt(transcript, end) };
+}
+
+export function createTranscriptHandlers(
+  records: Records,
+  transcripts: Transcripts,
+): HandlersOf<typeof transcriptActions> {
+  const transcriptOf = (id: string) => transcripts.of(records.get(id));
+
+  return {
+    async 'agent.transcript'({ id, limit, before, after: given, timeoutMs }, { signal }) {
+      if (before !== undefined && given !== undefined)
+        throw new SkerryError('BAD_REQUEST', 'Give `before` or `after`, not both.');
+      for (let after = given, deadline = Date.now() + timeoutMs; ; await sleep(LOOK_EVERY_MS)) {
+        signal.throwIfAborted();
+        const transcript = transcriptOf(id);
+        const cursor = before ?? after;
+        const offset = cursor === undefined ? transcript.size : offsetOf(transcript, cursor);
+        if (offset === undefined) return { ...(await pageBefore(transcript, transcript.size, limit)), restarted: true };
+        if (after === undefined) return pageBefore(transcript, offset, limit);
+
+        const page = await pageAfter(transcript, offset, limit);
+        if (page.entries.length > 0 || Date.now() >= deadline) return page;
+        after = page.after;
+      }
+    },
+
+    async 'agent.search'({ query, id: only, limit }, { signal }) {
+      const needle = query.toLowerCase();
+      // How JSON writes anything but these differs from one CLI to the next.
+      const plain = needle.split(/[^a-z\d _.-]/).reduce((a, b) => (b.length > a.length ? b : a));
+      const matches = [];
+      for (const agent of only === undefined ? records.all().toReversed() : [records.get(only)]) {
+        signal.throwIfAborted();
+        const transcript = transcripts.of(agent);
+        for await (const { entries } of transcript.backward(transcript.size, (line) =>
+          line.toLowerCase().includes(plain),
+        )) {
+          for (const { id: entryId, type, text } of entries.toReversed()) {
+            const at = text.toLowerCase().indexOf(needle);
+            if (at < 0) continue;
+            if (matches.length === limit) return { matches, more: true };
+            matches.push({
+              id: agent.id,
+              entryId,
+              type,
+              text: text.slice(Math.max(0, at - EXCERPT_CHARS), at + needle.length + EXCERPT_CHARS),
+            });
+          }
+        }
+      }
+      return { matches, more: false };
+    },
+
+    async 'agent.export'({ id }) {
+      const { title, provider } = records.get(id);
+      const parts = [`# ${title}`];
+      for await (const { entries } of transcriptOf(id).forward(0))
+        parts.push(...entries.map((entry) => markdownOf(entry, provider)));
+      return { text: `${parts.join('\n\n')}\n` };
+    },
+  };
+}
