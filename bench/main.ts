@@ -1,0 +1,21 @@
+/** Prints every figure beside its target. `npm run bench -- NAME...` runs only those sections. */
+import { cpus, loadavg } from 'node:os';
+import { measure as daemon } from './daemon.ts';
+
+const sections = { daemon };
+
+const wanted = process.argv.slice(2);
+const unknown = wanted.filter((name) => !(name in sections));
+if (unknown.length > 0)
+  throw new Error(`There is no section ${unknown.join(', ')}. Choose from: ${Object.keys(sections).join(', ')}.`);
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}, load ${loadavg()[0].toFixed(1)}`);
+for (const [name, measure] of Object.entries(sections)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  console.log(
+    `\n## ${name}\n\n| Work | Skerry | Peer | Figure | Target | Met |\n| --- | --- | --- | --- | --- | --- |`,
+  );
+  for (const { work, ours, peer, figure, target, met } of await measure()) {
+    console.log(`| ${[work, ours, peer, figure, target, met ? 'yes' : '**no**'].join(' | ')} |`);
+  }
+}
