@@ -10,7 +10,16 @@ import { join } from 'node:path';
 const root = join(import.meta.dirname, '..');
 
 /** Each program, and the Debian package that has it. */
-const SYSTEM_PROGRAMS = { chromium: 'chromium', git: 'git', curl: 'curl', zsh: 'zsh', fish: 'fish' };
+const SYSTEM_PROGRAMS = {
+  chromium: 'chromium',
+  git: 'git',
+  curl: 'curl',
+  zsh: 'zsh',
+  fish: 'fish',
+  'dbus-daemon': 'dbus-daemon',
+  'dbus-send': 'dbus-bin',
+  'gnome-keyring-daemon': 'gnome-keyring',
+};
 
 /** An npm that runs us passes its own settings on, such as `--global`. */
 const env = Object.fromEntries(

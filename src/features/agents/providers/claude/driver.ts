@@ -13,6 +13,9 @@ const SETTLE_MS = 400;
 /** A request's hook is a process, which a busy machine may take this long to start. */
 const REQUEST_LAG_MS = 3000;
 
+/** The input box comes with the first status, after the start is announced. A version with no such file gets this long. */
+const FIRST_STATUS_MS = 3000;
+
 /**
  * Ctrl+U deletes one row or line break, and does nothing in an empty box; a second Ctrl+C would exit.
  * It is sent in the kitty protocol's form, because a long run of plain bytes is taken for a paste.
@@ -22,11 +25,12 @@ const AFTER_CLEAR_MS = 100;
 
 export function drive(host: Host): Driver {
   const requests = createRequests(host);
-  const status = watchStatus(host.memo().configFolder ?? '', () => host.memo().conversation, settleSoon);
+  const status = watchStatus(host.memo, settleSoon);
   let settling: NodeJS.Timeout | undefined;
   let closed = false;
   /** The file stays busy while the person's own Stop hooks run. */
   let turnEndedAt = 0;
+  let announcedAt = 0;
 
   function settleSoon() {
     clearTimeout(settling);
@@ -65,6 +69,7 @@ export function drive(host: Host): Driver {
     const isSubagent = payload.agent_id !== undefined;
     switch (payload.hook_event_name) {
       case 'SessionStart':
+        announcedAt = Date.now();
         return host.report({ type: 'ready' });
       case 'UserPromptSubmit':
         return host.report({ type: 'prompted' });
@@ -121,7 +126,10 @@ export function drive(host: Host): Driver {
       return (await handle(payload, hook).finally(settleSoon)) ?? {};
     },
     isAtDialog,
-    isAtPrompt: () => !['busy', 'waiting'].includes(status.read()?.status ?? ''),
+    isAtPrompt() {
+      const file = status.read();
+      return file ? file.status === 'idle' || file.status === 'shell' : Date.now() - announcedAt > FIRST_STATUS_MS;
+    },
     async deliver(text, leftover) {
       if (leftover) {
         await host.type(CLEAR_INPUT);

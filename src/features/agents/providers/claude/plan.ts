@@ -107,6 +107,6 @@ export function plan(launch: Launch): Plan {
       // A prompt of one word could be taken for a subcommand, such as `update`; the space prevents that.
       ...(prompt === undefined ? [] : ['--', `${prompt} `]),
     ],
-    memo: { configFolder, ownConfigFolder: CLAUDE_CONFIG_DIR },
+    memo: { configFolder, ownConfigFolder: CLAUDE_CONFIG_DIR, launchedAt: String(Date.now()) },
   };
 }

@@ -1,10 +1,12 @@
 /** Claude Code keeps `sessions/PID.json` up to date. It is the only signal of an Esc, or of a dialog that has no hook. */
-import { readdirSync, readFileSync, watch, type FSWatcher } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, watch, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Memo } from '../../provider.ts';
 
 const StatusFile = z.object({
   sessionId: z.string(),
+  startedAt: z.number(),
   /** `shell` is idle with a background command. A status that we do not know is as good as none. */
   status: z.enum(['busy', 'waiting', 'idle', 'shell']),
   waitingFor: z.string().optional(),
@@ -25,31 +27,24 @@ function readStatus(path: string) {
 }
 
 /** The file is found by its conversation, since a launcher script gives the CLI another pid than its terminal's. */
-export function watchStatus(configFolder: string, conversation: () => string | undefined, onChange: () => void) {
-  const folder = join(configFolder, 'sessions');
+export function watchStatus(memo: () => Memo, onChange: () => void) {
+  const folder = join(memo().configFolder ?? '', 'sessions');
   let path: string | undefined;
   let watcher: FSWatcher | undefined;
   let poll: NodeJS.Timeout | undefined;
   let last: Status | undefined;
 
-  /** A conversation that was resumed can also be named by the file of a process that crashed. */
-  function locate(sessionId: string) {
-    try {
-      const found = readdirSync(folder)
-        .filter((name) => name.endsWith('.json'))
-        .map((name) => ({ name, status: readStatus(join(folder, name)) }));
-      const newest = found
-        .filter(({ status }) => status?.sessionId === sessionId)
-        .toSorted((a, b) => (b.status?.statusUpdatedAt ?? 0) - (a.status?.statusUpdatedAt ?? 0))[0];
-      return newest && join(folder, newest.name);
-    } catch {
-      return undefined;
-    }
+  /** A conversation that was resumed may still be named by the file of the process that last had it. */
+  function locate() {
+    const { conversation, launchedAt } = memo();
+    const isOurs = (status?: Status) =>
+      status && status.sessionId === conversation && status.startedAt >= Number(launchedAt);
+    const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+    return names.map((name) => join(folder, name)).find((each) => isOurs(readStatus(each)));
   }
 
   function read() {
-    const sessionId = conversation();
-    path ??= sessionId && locate(sessionId);
+    path ??= locate();
     last = (path && readStatus(path)) || last;
     return last;
   }

@@ -1,0 +1,83 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import { SkerryError } from '../contract/errors.ts';
+import { openLog } from '../platform/log.ts';
+import { newSecret } from '../platform/secrets.ts';
+import { openDatabase } from './database.ts';
+import { createEvents } from './events.ts';
+import { createJournal } from './journal.ts';
+import { openMigrated } from './migrations.ts';
+
+function newPlace() {
+  const folder = mkdtempSync(join(tmpdir(), 'skerry-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return { folder, database: join(folder, 'test.db'), backups: join(folder, 'backups') };
+}
+
+test('each migration is preceded by a backup, and one that fails changes nothing', () => {
+  const place = newPlace();
+  const steps = ["CREATE TABLE t (a); INSERT INTO t VALUES ('kept')", 'ALTER TABLE t ADD b', 'DELETE FROM t; nonsense'];
+  openMigrated(place, steps.slice(0, 1)).close();
+  expect(() => openMigrated(place, steps)).toThrow('could not be brought to format 3, and stays at 2');
+
+  const rowsIn = (path: string) => new Sqlite(path, { readonly: true }).prepare('SELECT * FROM t').all();
+  expect(rowsIn(place.database)).toEqual([{ a: 'kept', b: null }]);
+  expect(readdirSync(place.backups).map((name) => rowsIn(join(place.backups, name)))).toEqual([
+    [{ a: 'kept' }],
+    [{ a: 'kept', b: null }],
+  ]);
+});
+
+test('an event stands or falls with its change, is heard in order, and is not kept for ever', async () => {
+  const db = openDatabase(newPlace());
+  const events = createEvents(db, 10);
+  const record = (id: string) => events.record({ type: 'card.removed', id }, undefined, () => undefined);
+  const heard = [];
+  events.subscribe(({ id }) => id === 'first' && record('caused'));
+  events.subscribe(({ id }) => heard.push(id));
+
+  const failing = () => {
+    record('undone');
+    throw new Error('No');
+  };
+  expect(() => db.transaction(failing)).toThrow('No');
+  record('first');
+  await expect.poll(() => heard).toEqual(['first', 'caused']);
+
+  while (events.latest() < 1000) record('more');
+  expect([events.after(0, 100).length, events.reaches(989), events.reaches(990), events.reaches(1001)]).toEqual([
+    10,
+    false,
+    true,
+    false,
+  ]);
+});
+
+test('a request that a crash cut off has an unknown outcome; one that was only busy may be repeated', async () => {
+  const db = openDatabase(newPlace());
+  const [cutOff, busy] = [
+    { key: 'a', fingerprint: 'x' },
+    { key: 'b', fingerprint: 'x' },
+  ];
+  await new Promise((begun) => void createJournal(db).once(cutOff, (begin) => new Promise(() => begun(begin()))));
+
+  const journal = createJournal(db);
+  await expect(journal.once(cutOff, async () => 'again')).rejects.toMatchObject({ code: 'OUTCOME_UNKNOWN' });
+  const refuse = async (begin) => {
+    begin();
+    throw new SkerryError('BUSY', 'Later');
+  };
+  await expect(journal.once(busy, refuse)).rejects.toThrow('Later');
+  expect(await journal.once(busy, async () => 'done')).toBe('done');
+});
+
+test('the log rotates, and masks tokens', () => {
+  const { folder } = newPlace();
+  const log = openLog(join(folder, 'test.log'), 200);
+  for (let line = 0; line < 50; line++) log.info(`line ${line} with ${newSecret()}`);
+  expect(readdirSync(folder)).toEqual(['test.log', 'test.log.1']);
+  expect(readFileSync(join(folder, 'test.log'), 'utf8')).toMatch(/^(.* with \[masked\]\n){1,5}$/);
+});

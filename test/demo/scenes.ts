@@ -1,0 +1,80 @@
+/** What the demo's agents are asked, and what the scripted model has them do. The tools really run. */
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Reply } from '../harness/model/script.ts';
+import type { Skerry } from '../harness/skerry.ts';
+import { RIGHT_LINE, writeProject, WRONG_LINE } from './project.ts';
+
+const THINKING_MS = 1200;
+
+const slowly =
+  (reply: Reply | ((results: string[]) => Reply), thinkingMs = THINKING_MS) =>
+  (results: string[]) => ({
+    ...(typeof reply === 'function' ? reply(results) : reply),
+    until: sleep(thinkingMs, undefined, { ref: false }),
+  });
+
+function fixTheTotal({ project }: Skerry, model) {
+  const file_path = join(project, 'src/total.mjs');
+  const prompt = model.script(
+    'The cart total is off by a cent with a coupon. Fix it.',
+    slowly({ say: 'I will look at how the total is worked out.', tool: 'Read', input: { file_path } }),
+    slowly({
+      say: 'Each line is rounded before the sum. I will round once, at the end.',
+      tool: 'Edit',
+      input: { file_path, old_string: WRONG_LINE, new_string: RIGHT_LINE },
+    }),
+    slowly({ shell: 'node --test --test-reporter=tap test/total.test.mjs' }),
+    slowly((results) => ({
+      say: /# fail 0/.test(results[2])
+        ? 'The total is rounded **once** now, and all the tests pass.'
+        : 'The tests did not pass, or were not run, so the fault may still be there.',
+    })),
+  );
+  return { provider: 'claude', title: 'Fix checkout total', prompt };
+}
+
+function releaseNotes({ project }: Skerry, model) {
+  const options = [
+    { label: 'Shop owners', description: 'What changes at the till' },
+    { label: 'Developers', description: 'What changes in the code' },
+  ];
+  const prompt = model.script(
+    'Draft the release notes from the changelog.',
+    slowly({ tool: 'Read', input: { file_path: join(project, 'CHANGELOG.md') } }),
+    slowly(
+      {
+        tool: 'AskUserQuestion',
+        input: { questions: [{ question: 'Who are the notes for?', header: 'Readers', options }] },
+      },
+      15_000,
+    ),
+    slowly({
+      say: '## In this release\n\n- **Coupons** take a percentage off the whole cart.\n- **Invoices** can be exported.',
+    }),
+  );
+  return { provider: 'claude', title: 'Release notes', prompt };
+}
+
+function watchTheTests(_: Skerry, model) {
+  const prompt = model.script(
+    'Keep the tests running in a terminal that I can watch.',
+    slowly({
+      skerry: 'terminal_open',
+      input: { title: 'Tests', command: 'node --test --test-reporter=spec --watch test/total.test.mjs' },
+    }),
+    slowly(([opened]) => ({
+      say: opened.includes('"id"')
+        ? 'They run in the Tests card, again after every change.'
+        : 'Understood. I opened nothing.',
+    })),
+  );
+  return { provider: 'claude', title: 'Watch the tests', prompt };
+}
+
+export async function play(skerry: Skerry, model) {
+  writeProject(skerry.project);
+  for (const scene of [fixTheTotal, releaseNotes, watchTheTests])
+    await skerry.call('agent.launch', { cwd: skerry.project, ...scene(skerry, model) });
+  await skerry.call('terminal.open', { cwd: skerry.project, title: 'Your shell' });
+}

@@ -1,0 +1,16 @@
+import { startModel } from '../harness/model/server.ts';
+import { createSandbox } from '../harness/sandbox.ts';
+import { skerryIn } from '../harness/skerry.ts';
+import { play } from './scenes.ts';
+
+const NOTICE = 'Demo: real agent CLIs, a scripted model';
+
+/** The demo's workspace, in a temporary home that `close` deletes. */
+export async function openDemo() {
+  const model = await startModel();
+  const sandbox = createSandbox({ modelUrl: model.url });
+  const skerry = skerryIn({ ...sandbox, env: { ...sandbox.env, SKERRY_NOTICE: NOTICE } });
+  await skerry.start();
+  await play(skerry, model);
+  return { skerry, close: () => skerry.dispose().finally(model.close) };
+}
