@@ -12,6 +12,7 @@ const signal = fc.constantFrom(
   { type: 'turnEnded', background: 1 },
   { type: 'turnFailed', error: 'Boom' },
   { type: 'limited', resetsAt: 5 },
+  { type: 'resetKnown', resetsAt: 6 },
   { type: 'atPrompt' },
   { type: 'exited', exitCode: 0 },
   { type: 'exited', exitCode: 3 },

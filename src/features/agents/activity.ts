@@ -28,6 +28,8 @@ export type Signal =
   | { type: 'turnFailed'; error: string }
   /** A usage limit has ended its turn. */
   | { type: 'limited'; resetsAt?: number }
+  /** Some CLIs say only later when that limit resets. */
+  | { type: 'resetKnown'; resetsAt: number }
   /** It is at its prompt, whether or not it said that a turn ended. */
   | { type: 'atPrompt' }
   | { type: 'exited'; exitCode?: number; closed?: true };
@@ -60,6 +62,8 @@ export function nextActivity(now: Activity, signal: Signal): Activity {
       return now.phase === 'limited'
         ? { ...now, resetsAt: signal.resetsAt ?? now.resetsAt }
         : { phase: 'limited', resetsAt: signal.resetsAt };
+    case 'resetKnown':
+      return now.phase === 'limited' ? { ...now, resetsAt: signal.resetsAt } : now;
     case 'atPrompt':
       return isAtPrompt(now) ? now : { phase: 'idle', leftover: true };
     case 'exited':

@@ -75,7 +75,8 @@ export function startSession(id: string, parts: Parts) {
     reportLimits(windows) {
       // An endpoint's limits are not those of the person's account.
       if (endpoint === undefined) limits.report(provider, windows);
-      if (current().activity.phase === 'limited') report({ type: 'limited' });
+      const resetsAt = limits.resetOf(provider);
+      if (resetsAt) report({ type: 'resetKnown', resetsAt });
     },
     transcribe: (happenings) => transcripts.append(current(), happenings),
     profile: () => current().profile,

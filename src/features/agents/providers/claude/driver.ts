@@ -3,6 +3,7 @@ import type { Driver, Host } from '../../provider.ts';
 import { pasteAndSubmit } from '../paste.ts';
 import { Payload } from './payload.ts';
 import { createRequests } from './requests.ts';
+import { resetTimeIn } from './reset-time.ts';
 import { watchStatus } from './status-file.ts';
 import { takeStatusLine } from './status-line.ts';
 import { stepOf } from './tools.ts';
@@ -97,12 +98,19 @@ export function drive(host: Host): Driver {
       case 'StopFailure':
         if (isSubagent) return undefined;
         onTurnEnded();
-        if (payload.error === 'rate_limit') return host.report({ type: 'limited' });
+        if (payload.error === 'rate_limit') return onLimited();
         return host.report({
           type: 'turnFailed',
           error: payload.last_assistant_message ?? payload.error ?? 'The request to the model failed',
         });
     }
+  }
+
+  function onLimited() {
+    host.report({ type: 'limited' });
+    void resetTimeIn(host.memo().transcript).then(
+      (resetsAt) => resetsAt && host.report({ type: 'resetKnown', resetsAt }),
+    );
   }
 
   function onTurnEnded() {
