@@ -19,6 +19,11 @@ const SYSTEM_PROGRAMS = {
   'dbus-daemon': 'dbus-daemon',
   'dbus-send': 'dbus-bin',
   'gnome-keyring-daemon': 'gnome-keyring',
+  vim: 'vim',
+  less: 'less',
+  htop: 'htop',
+  tmux: 'tmux',
+  prlimit: 'util-linux',
 };
 
 /** An npm that runs us passes its own settings on, such as `--global`. */

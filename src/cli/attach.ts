@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { nodeTransport } from '../client/node-transport.ts';
 import { connectStreams } from '../client/streams.ts';
 import { RESET_MODES } from '../contract/emulation.ts';
@@ -8,6 +9,7 @@ import { call, findAddress } from './daemon-address.ts';
 /** Ctrl+], as a plain byte and as the kitty and xterm keyboard protocols send it. */
 const DETACH = /\x1d|\x1b\[93(?::\d*)*;(?:5|69|133|197)(?::1)?u|\x1b\[27;5;93~/;
 
+const ALTERNATE = { on: '\x1b[?1049h', off: '\x1b[?1049l' };
 const CLEAR = '\x1b[H\x1b[2J';
 
 export function ownSize() {
@@ -32,6 +34,20 @@ export async function attach(id: string) {
   if (terminalId === process.env.SKERRY_TERMINAL)
     throw new SkerryError('BAD_REQUEST', 'This is that terminal. Attach to it from another.');
 
+  // The first snapshot is then drawn for this size.
+  await call('terminal.resize', { id: terminalId, ...ownSize() });
+
+  let isAlternate = false;
+  let isMisfit = false;
+  const plainModes = () => (isAlternate ? ALTERNATE.off : '') + RESET_MODES;
+
+  function show(bytes: Uint8Array, shown: () => void) {
+    const output = Buffer.from(bytes);
+    const [on, off] = [output.lastIndexOf(ALTERNATE.on), output.lastIndexOf(ALTERNATE.off)];
+    if (on !== off) isAlternate = on > off;
+    stdout.write(output, shown);
+  }
+
   let streams: ReturnType<typeof connectStreams> | undefined;
   try {
     return await new Promise<{ exitCode?: number } | undefined>((resolve, reject) => {
@@ -40,9 +56,17 @@ export async function attach(id: string) {
         if (reach === 'offline') call('daemon.status', {}).catch(reject);
       });
       const view = streams.watch(terminalId, {
-        reset: () => stdout.write(RESET_MODES + CLEAR),
-        output: (bytes, shown) => stdout.write(bytes, shown),
-        resize: () => undefined,
+        reset(size) {
+          stdout.write(plainModes() + CLEAR);
+          isAlternate = false;
+          isMisfit = !isDeepStrictEqual(size, ownSize());
+        },
+        output: show,
+        // What was drawn for another viewer's size is drawn afresh once the size is ours again.
+        resize(size) {
+          if (!isDeepStrictEqual(size, ownSize())) isMisfit = true;
+          else if (isMisfit) view.deepen(0);
+        },
         exit: (exitCode) => resolve({ exitCode }),
         failure: (failure) => reject(SkerryError.from(failure)),
       });
@@ -55,6 +79,6 @@ export async function attach(id: string) {
   } finally {
     streams?.close();
     stdin.setRawMode(false).pause();
-    stdout.write(`${RESET_MODES}\x1b[?25h\n`);
+    stdout.write(`${plainModes()}\x1b[?25h\n`);
   }
 }

@@ -18,7 +18,23 @@ export const UNICODE_VERSION = '11';
 const REPEATING = ['b', 'S', 'T', '^', 'L', 'M', 'I', 'Z'];
 const MAX_REPEAT = 10_000;
 
+/** Only xterm.js's own handlers may change a count. */
+type Internals = {
+  _core: {
+    rows: number;
+    _inputHandler: { registerCsiHandler(id: object, handler: (given: { params: Int32Array }) => boolean): unknown };
+  };
+};
+
 export function ignoreHugeCounts(emulator: Emulator) {
+  const core = (emulator as unknown as Internals)._core;
+  // Moving more rows than there are has the same effect as moving them all.
+  for (const final of 'STLM^') {
+    core._inputHandler.registerCsiHandler({ final }, ({ params }) => {
+      params[0] = Math.min(params[0] ?? 0, core.rows);
+      return false;
+    });
+  }
   for (const final of REPEATING) {
     emulator.parser.registerCsiHandler({ final }, ([count]) => typeof count === 'number' && count > MAX_REPEAT);
   }

@@ -8,6 +8,7 @@ import { linkKeeper } from '../kernel/keeper-link.ts';
 import { homeAt } from '../platform/home.ts';
 import { spawnKeeper } from '../platform/keeper-start.ts';
 import { openLog } from '../platform/log.ts';
+import { releaseMemoryWhenQuiet } from '../platform/memory.ts';
 import { runDaemon } from './daemon.ts';
 
 /** Whoever is ending all our processes one by one gets to finish, without a new one appearing. */
@@ -42,4 +43,5 @@ process.on('uncaughtException', (error) => {
   log.error('The daemon crashed', error);
   process.exit(1);
 });
+releaseMemoryWhenQuiet();
 void main();

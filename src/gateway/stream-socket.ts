@@ -15,8 +15,11 @@ export function serveStream(socket: WebSocket, watch: Watch) {
   const channels = new Map<number, Promise<Channel | undefined>>();
   const changes: [number, PreviewChange][] = [];
   const send = (frame: StreamFrame) => socket.send(JSON.stringify(frame));
-  const report = (channel: number) => (error: unknown) =>
-    void send({ type: 'failure', channel, failure: failureOf(error) });
+  const report =
+    (channel: number) =>
+    (error: unknown): undefined => {
+      send({ type: 'failure', channel, failure: failureOf(error) });
+    };
 
   function on(channel: number, use: (opened: Channel) => unknown) {
     channels

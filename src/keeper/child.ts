@@ -17,8 +17,8 @@ const WINDOW_BYTES = 256 * 1024;
 /** Output is gathered into frames of up to this size, since a PTY gives only 4 kB at a time. */
 const FRAME_BYTES = 64 * 1024;
 
-/** Short output this soon after input is an echo or a reply, and is passed on at once. */
-const ECHO = { withinMs: 50, maxBytes: 1024 };
+/** The first output after input is an echo, a reply or a redraw, and is passed on at once. */
+const ECHO = { withinMs: 50, maxBytes: 16 * 1024 };
 
 const MAX_UNREAD_INPUT_BYTES = 16 * 1024 * 1024;
 
@@ -36,7 +36,7 @@ export class Child {
   readonly #shared: Shared;
   #gathered: Buffer[] = [];
   #gatheredBytes = 0;
-  #inputAt = -Infinity;
+  #lastInput = { at: -Infinity, end: 0 };
   #running: Running | undefined;
   #exited: Promise<void> = Promise.resolve();
   #pid: number | undefined;
@@ -94,7 +94,7 @@ export class Child {
     if (this.#running.unread() + bytes.length > MAX_UNREAD_INPUT_BYTES) {
       throw new SkerryError('BUSY', `The program in ${this.id} is not reading its input. Wait for it, or restart it.`);
     }
-    this.#inputAt = performance.now();
+    this.#lastInput = { at: performance.now(), end: this.output.end + this.#gatheredBytes };
     this.#running.write(bytes);
   }
 
@@ -126,7 +126,9 @@ export class Child {
   #onOutput(bytes: Buffer) {
     this.#gathered.push(Buffer.from(bytes));
     this.#gatheredBytes += bytes.length;
-    const isEcho = this.#gatheredBytes <= ECHO.maxBytes && performance.now() - this.#inputAt < ECHO.withinMs;
+    const { at, end } = this.#lastInput;
+    const isEcho =
+      this.output.end + this.#gatheredBytes - end <= ECHO.maxBytes && performance.now() - at < ECHO.withinMs;
     if (isEcho || this.#gatheredBytes >= FRAME_BYTES) this.#flush();
     else this.#shared.gather(this.#flush);
   }

@@ -10,6 +10,7 @@ import { createHome, homeAt } from '../platform/home.ts';
 import type { StartReport } from '../platform/keeper-start.ts';
 import { adoptOrphans, reap, tryLock } from '../platform/libc.ts';
 import { openLog } from '../platform/log.ts';
+import { releaseMemoryWhenQuiet } from '../platform/memory.ts';
 import { isAlive, ownChildren, signalAll } from '../platform/processes.ts';
 import { createChildren } from './children.ts';
 import { openDoors } from './doors.ts';
@@ -44,6 +45,7 @@ async function keep(port?: number) {
   writeFileSync(home.keeperLock, `${process.pid}\n`);
   rmSync(home.session, { force: true });
   adoptOrphans();
+  releaseMemoryWhenQuiet();
 
   const doors = await openDoors(home, port);
   const children = createChildren(home.history);

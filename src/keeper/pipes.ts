@@ -24,7 +24,8 @@ export function runOnPipes({ file, args, cwd, env }: Program, listener: Listener
   child.on('exit', () => {
     exited = true;
     child.stdout.resume();
-    setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), LINGER_MS);
+    // By way of an immediate, so that even a keeper which was held up reads once more first.
+    setTimeout(setImmediate, LINGER_MS, () => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()));
   });
   child.on('close', (code, signal) => listener.exit(exitCodeOf(code ?? 0, signal ? constants.signals[signal] : 0)));
 
@@ -33,6 +34,6 @@ export function runOnPipes({ file, args, cwd, env }: Program, listener: Listener
     write: (bytes) => void child.stdin.write(bytes),
     unread: () => child.stdin.writableLength,
     resize: () => undefined,
-    setPaused: (paused) => void (paused && !exited ? child.stdout.pause() : child.stdout.resume()),
+    setPaused: (paused) => void child.stdout[paused && !exited ? 'pause' : 'resume'](),
   };
 }

@@ -118,9 +118,9 @@ export function runOnPty({ file, args, cwd, env }: Program, { cols, rows }: Size
   // A program can hang its own terminal up. The descriptor is then closed, and may soon be another's.
   return {
     pid,
-    write: (bytes) => void (master.destroyed || input.write(bytes)),
+    write: (bytes) => (master.destroyed ? undefined : input.write(bytes)),
     unread: input.unread,
-    resize: (size) => void (master.destroyed || native.resize(fd, size.cols, size.rows, 0, 0)),
-    setPaused: (paused) => void (paused ? master.pause() : master.resume()),
+    resize: (size) => (master.destroyed ? undefined : native.resize(fd, size.cols, size.rows, 0, 0)),
+    setPaused: (paused) => void master[paused ? 'pause' : 'resume'](),
   };
 }

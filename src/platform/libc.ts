@@ -68,3 +68,12 @@ export function reap(pid: number) {
   const WNOHANG = 1;
   waitpid(pid, null, WNOHANG);
 }
+
+/** Returns freed memory to the system. Only glibc needs telling, and only it has the call. */
+export const trimHeap = (() => {
+  try {
+    return bind('int malloc_trim(size_t)').bind(undefined, 0);
+  } catch {
+    return () => 0;
+  }
+})();

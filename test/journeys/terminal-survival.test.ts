@@ -88,8 +88,10 @@ test('a quit leaves no descendant; shells return at the next start, unless resto
 
 test('with history off, output survives a crash of the daemon and never reaches the disk', async ({ skerry }) => {
   await skerry.call('settings.set', { key: 'historyOnDisk', value: false });
-  const id = await open(skerry, 'seq -f "%.0f hid""den" 1 300000; cat', '300000 hidden');
+  const id = await open(skerry, String.raw`printf '\e[?2004h'; seq -f "%.0f hid""den" 1 300000; cat`, '300000 hidden');
   await skerry.crash();
+  const viewer = view(skerry, id);
+  await expect.poll(() => viewer.screen.snapshot()).toContain('\x1b[?2004h');
   expect(await skerry.read(id, 5000)).toMatch(/^295001 hidden\n[^]*\n300000 hidden$/);
   await skerry.cli('quit', '--yes');
 

@@ -82,7 +82,6 @@ export class Emulation {
   work(goal: 'empty' | 'short', afterSlice?: () => void) {
     const deadline = performance.now() + TURN_MS;
     for (let step = this.#backlog[0]; step; step = this.#backlog[0]) {
-      if (step.size) this.screen.resize(step.size);
       if (step.flowing && !afterSlice && this.#skip(step)) continue;
       if (step.flowing && goal === 'short' && this.backlogBytes <= KEPT_FLOW_BYTES) return true;
 
@@ -92,7 +91,8 @@ export class Emulation {
       step.text = step.text.slice(SLICE_BYTES);
       this.backlogBytes -= slice.length;
       if (!step.text) this.#backlog.shift();
-      this.screen.write(slice);
+      if (step.size) this.screen.resize(step.size);
+      else this.screen.write(slice);
       afterSlice?.();
       if (performance.now() > deadline) break;
     }

@@ -39,6 +39,7 @@ export type Grid = {
   scrollTop: number;
   scrollBottom: number;
   tabs: Record<number, boolean | undefined>;
+  clear(): void;
   markers: unknown[];
   savedX: number;
   savedY: number;
@@ -56,7 +57,6 @@ export type Core = {
   buffers: { normal: Grid; alt: Grid };
   _inputHandler: {
     parse(data: Uint8Array): void;
-    registerCsiHandler(id: { final: string }, handler: (given: { params: Int32Array }) => boolean): unknown;
     _curAttrData: Pen;
     _windowTitle: string;
     /** 0 between sequences. */
@@ -79,16 +79,6 @@ export const coreOf = (emulator: Terminal) => (emulator as unknown as { _core: C
 /** The public `write` parses later, which would leave a screen's offset behind its content. */
 export function writeNow(emulator: Terminal, bytes: Uint8Array) {
   coreOf(emulator)._inputHandler.parse(bytes);
-}
-
-/** Moving more rows than there are has the same effect as moving them all, and xterm.js would move each. */
-export function clampRowCounts(core: Core) {
-  for (const final of 'STLM^') {
-    core._inputHandler.registerCsiHandler({ final }, ({ params }) => {
-      params[0] = Math.min(params[0] ?? 0, core.rows);
-      return false;
-    });
-  }
 }
 
 export function dropOldestRows(grid: Grid, count: number) {

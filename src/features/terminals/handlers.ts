@@ -107,7 +107,10 @@ export function createHandlers({ kernel, records, terminals, settings, environme
     },
 
     'terminal.wait': async (input, { signal }) =>
-      waitInTerminal(await terminals.live(input.id), () => records.get(input.id), { ...input, signal }),
+      waitInTerminal(await terminals.live(input.id), () => records.get(input.id), kernel.events.subscribe, {
+        ...input,
+        signal,
+      }),
 
     'terminal.list': () => ({ terminals: records.list() }),
 

@@ -9,8 +9,9 @@ import { SCROLLBACK_ROWS } from './screen.ts';
 
 const PIECE_BYTES = 256 * 1024;
 
-/** A first guess at how far back some number of rows began. */
-const BYTES_PER_ROW = 128;
+/** The first tail is short, and tells how many bytes a row takes. Each further one is this many times as long. */
+const FIRST_TAIL_BYTES = 64 * 1024;
+const GROWTH = { least: 1.5, most: 32, margin: 1.2 };
 
 /** Room for all that one slice of output scrolls away, and for rows that a narrower size wraps. */
 const REPLAY_SCROLLBACK_ROWS = 20_000;
@@ -89,13 +90,14 @@ type Moment = { offset: number; isAlternate: boolean };
 
 /** The last `count` rows above the screen at a moment. Ever longer tails of the output are replayed until one has enough. */
 export async function rowsAbove(history: History, { offset: end, isAlternate }: Moment, count: number, render: Render) {
-  for (let length = Math.max(count, SCROLLBACK_ROWS) * BYTES_PER_ROW; ; length *= 4) {
-    const from = Math.max(history.start, end - length);
+  for (let length = FIRST_TAIL_BYTES; ;) {
+    const from = Math.max(history.start, end - Math.ceil(length));
     const inAlternate = await beginsInAlternate(history, from, end, isAlternate);
     const { rows, erased, cut } = await renderRange(history, { from, end, inAlternate }, render, count);
     // A replay that starts in the middle may draw its first screen wrongly.
     const doubtful = from === history.start || erased || cut ? 0 : sizeAt(history.marks, from).rows;
     if (doubtful === 0 || rows.length >= count + doubtful)
       return { rows: rows.slice(-count), more: cut || rows.length > count };
+    length *= Math.min(Math.max((GROWTH.margin * (count + doubtful)) / rows.length, GROWTH.least), GROWTH.most);
   }
 }

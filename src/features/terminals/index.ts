@@ -22,8 +22,9 @@ const PERSON: Caller = { kind: 'person' };
 export async function startTerminals(kernel: Kernel, { current: settings }: SettingsFeature) {
   let painted: Colours | undefined;
   const colours = () => painted ?? THEME_COLOURS[settings().theme === 'light' ? 'light' : 'dark'];
+  const isOnDisk = () => settings().historyOnDisk;
   const records = createRecords(kernel);
-  const terminals = createTerminals(kernel, records, colours);
+  const terminals = createTerminals(kernel, records, { colours, isOnDisk });
   const preview = createPreviews();
 
   /** Only the person chooses an environment, since variables change what an approved command does. An agent passes on its own. */
@@ -49,7 +50,7 @@ export async function startTerminals(kernel: Kernel, { current: settings }: Sett
     setColours: (given) => void (painted = given),
   };
 
-  const placeHistory = () => kernel.keeper.request('history', { onDisk: settings().historyOnDisk });
+  const placeHistory = () => kernel.keeper.request('history', { onDisk: isOnDisk() });
   kernel.events.subscribe(({ type }) => type === 'settings.changed' && void placeHistory());
   writeLauncher(kernel.home);
   await placeHistory();

@@ -18,8 +18,8 @@ const SHORT_BYTES = 8 * 1024;
 /** A screen that nobody has written to or looked at for this long is checkpointed, and leaves memory. */
 const IDLE_MS = 3000;
 
-/** A busy screen is checkpointed after this much output, which bounds what the next daemon must replay. */
-const CHECKPOINT_BYTES = 1024 * 1024;
+/** A busy screen is checkpointed after this much output, well before the keeper drops what the next daemon must replay. */
+const CHECKPOINT_BYTES = { onDisk: 4 * 1024 * 1024, inMemory: 512 * 1024 };
 
 /** The emulator remembers each link until its row goes, so a program that redraws links would fill it. */
 const MAX_LINK_MARKERS = 5000;
@@ -30,6 +30,7 @@ export type News = { type: 'output'; text: string } | { type: 'resize'; size: Si
 export type Surroundings = Pick<Kernel, 'keeper' | 'log'> & {
   takeTurn: (turn: () => void) => void;
   colours: () => Colours;
+  isOnDisk: () => boolean;
 };
 
 /** A terminal's screen, kept up to date from the keeper's output. */
@@ -88,16 +89,7 @@ export class LiveTerminal {
   /** Runs `use` at a moment when the screen shows exactly the news published so far. It may not keep the screen. */
   look<Result>(use: (screen: Screen) => Result) {
     this.#touch();
-    return new Promise<Result>((resolve, reject) => {
-      this.#whenCurrent(() => {
-        try {
-          if (this.#disposed) throw new SkerryError('NOT_FOUND', `The terminal ${this.#id} has been removed.`);
-          resolve(use(this.#emulation.screen));
-        } catch (error) {
-          reject(error as Error);
-        }
-      });
-    });
+    return this.#atCurrent(use);
   }
 
   resize(size: Size) {
@@ -118,9 +110,24 @@ export class LiveTerminal {
     this.#touch();
     this.news.publish({ type: 'output', text: shown });
 
-    if (shown.length < text.length) this.#whenCurrent(() => undefined);
+    if (this.offset - this.#checkpointed >= CHECKPOINT_BYTES[this.#around.isOnDisk() ? 'onDisk' : 'inMemory'])
+      this.#checkpoint(false);
+    else if (shown.length < text.length) this.#whenCurrent(() => undefined);
     else if (this.#emulation.isFull) this.#around.takeTurn(this.#turn);
-    else if (this.#lookers.length === 0 && this.offset - this.#acknowledged >= ACK_BYTES) this.#acknowledge();
+    else if (this.#lookers.length === 0) this.#acknowledge();
+  }
+
+  #atCurrent<Result>(use: (screen: Screen) => Result) {
+    return new Promise<Result>((resolve, reject) => {
+      this.#whenCurrent(() => {
+        try {
+          if (this.#disposed) throw new SkerryError('NOT_FOUND', `The terminal ${this.#id} has been removed.`);
+          resolve(use(this.#emulation.screen));
+        } catch (error) {
+          reject(error as Error);
+        }
+      });
+    });
   }
 
   #whenCurrent(looker: () => void) {
@@ -164,21 +171,22 @@ export class LiveTerminal {
       this.#idleTimer = undefined;
       if (!isIdle) this.#touch();
       this.#used = false;
-      if (isIdle || this.offset - this.#checkpointed >= CHECKPOINT_BYTES)
-        this.#whenCurrent(() => this.#checkpoint(isIdle));
+      if (isIdle) this.#checkpoint(true);
     }, IDLE_MS / 2);
   }
 
   #checkpoint(isIdle: boolean) {
-    if (this.#disposed) return;
-    const { screen, offset } = this.#emulation;
-    const picture = screen.picture();
-    if (isIdle || screen.core.buffer.markers.length > MAX_LINK_MARKERS) this.#emulation.rest(picture);
-    if (offset === this.#checkpointed) return;
-    this.#checkpointed = offset;
-    this.#around.keeper
-      .request('memorize', { id: this.#id }, Buffer.from(JSON.stringify({ ...picture, offset })))
-      .catch((error: unknown) => this.#around.log.error(`No checkpoint of ${this.#id} was kept`, error));
+    const isNew = this.offset !== this.#checkpointed;
+    this.#checkpointed = this.offset;
+    const keep = async (screen: Screen) => {
+      const picture = screen.picture();
+      if (isIdle || screen.core.buffer.markers.length > MAX_LINK_MARKERS) this.#emulation.rest(picture);
+      const memo = Buffer.from(JSON.stringify({ ...picture, offset: this.offset }));
+      if (isNew) await this.#around.keeper.request('memorize', { id: this.#id }, memo);
+    };
+    this.#atCurrent(keep).catch((error: unknown) => {
+      if (!this.#disposed) this.#around.log.error(`No checkpoint of ${this.#id} was kept`, error);
+    });
   }
 }
 

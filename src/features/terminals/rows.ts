@@ -15,7 +15,7 @@ export const widthAt = (row: Row, x: number) => (row._data[x * 3] ?? 0) >> CONTE
 export function contentEnd(row: Row, cols: number, background = 0) {
   let end = cols;
   while (end > 0 && isEmpty(row, end - 1) && backgroundAt(row, end - 1) === background) end--;
-  return end;
+  return end > 0 && end < cols && widthAt(row, end - 1) === 2 ? end + 1 : end;
 }
 
 export function spansOf(row: Row, from: number, end: number) {
@@ -72,15 +72,15 @@ export function styleOf({ fg, bg, extended }: Pen) {
   for (const [flag, code] of FG_CODES) if (fg & flag) codes += `;${code}`;
   for (const [flag, code] of BG_CODES) if (bg & flag) codes += `;${code}`;
   if (fg & FG.underline) {
-    const style = extended && !extended.urlId ? underlineStyleOf(extended.ext) : 1;
-    codes += (style > 1 ? `;4:${style}` : ';4') + colourCodes(extended?.ext ?? 0, 50);
+    const ext = bg & BG.extended && extended && !extended.urlId ? extended.ext : 0;
+    codes += (underlineStyleOf(ext) > 1 ? `;4:${underlineStyleOf(ext)}` : ';4') + colourCodes(ext, 50);
   }
   return `\x1b[0${codes}m${bg & BG.guarded ? '\x1b[1"q' : ''}`;
 }
 
 /** Opens the pen's link, if it has one. */
-export function linkOf({ extended }: Pen, core: Core) {
-  const link = extended?.urlId ? core._oscLinkService.getLinkData(extended.urlId) : undefined;
+export function linkOf({ bg, extended }: Pen, core: Core) {
+  const link = bg & BG.extended && extended?.urlId ? core._oscLinkService.getLinkData(extended.urlId) : undefined;
   return link ? `\x1b]8;${link.id ? `id=${link.id}` : ''};${link.uri}\x1b\\` : '';
 }
 
@@ -101,7 +101,8 @@ export function drawSpans(spans: Span[], core: Core) {
 export function drawRow(row: Row, next: Row | undefined, core: Core) {
   const cols = Math.min(row.length, core.cols);
   if (next?.isWrapped) {
-    const leftForWide = widthAt(next, 0) === 2 && isEmpty(row, cols - 1);
+    const leftForWide =
+      widthAt(next, 0) === 2 && isEmpty(row, cols - 1) && backgroundAt(row, cols - 1) === backgroundAt(next, 0);
     return drawSpans(spansOf(row, 0, leftForWide ? cols - 1 : cols), core);
   }
   const bg = backgroundAt(row, cols - 1);

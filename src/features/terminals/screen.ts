@@ -4,7 +4,7 @@ import { emulationOptions, ignoreHugeCounts, trackOtherKeys, UNICODE_VERSION } f
 import type { Colours } from '../../contract/stream-frames.ts';
 import type { Size } from '../../contract/terminal.ts';
 import { THEME_COLOURS, trackColours } from './colours.ts';
-import { clampRowCounts, coreOf, dropOldestRows, writeNow, type Core, type Grid } from './emulator-internals.ts';
+import { coreOf, dropOldestRows, writeNow, type Core, type Grid } from './emulator-internals.ts';
 import { drawRow, textOfRow, type Render } from './rows.ts';
 import { drawPresent, renderRows } from './snapshot.ts';
 
@@ -62,7 +62,6 @@ export class Screen {
     this.#overflowed = overflowed;
     this.#otherKeys = trackOtherKeys(emulator);
     this.#chosenColours = trackColours(emulator, colours, answer);
-    clampRowCounts(this.core);
     ignoreHugeCounts(emulator);
 
     const onErased = () => {
@@ -95,10 +94,11 @@ export class Screen {
     return this.#overflowed || this.depth >= this.scrollbackRows;
   }
 
-  /** Whether enough plain lines, written now, would replace every row. */
+  /** Whether enough plain lines, written now, would replace every row. An open link lives only as long as its rows. */
   get scrollsWhole() {
     const { buffer, rows, _inputHandler: input } = this.core;
-    return buffer.scrollTop === 0 && buffer.scrollBottom === rows - 1 && input._parser.currentState === 0;
+    const isPlain = input._parser.currentState === 0 && !input._curAttrData.extended?.urlId;
+    return buffer.scrollTop === 0 && buffer.scrollBottom === rows - 1 && isPlain;
   }
 
   write(bytes: Uint8Array) {
@@ -108,6 +108,8 @@ export class Screen {
   resize({ cols, rows }: Size) {
     this.#overflowed = this.overflowed;
     this.#emulator.resize(cols, rows);
+    // An unused alternate screen would keep its old height as a scrollback, and later lose rows.
+    if (!this.isAlternate) this.core.buffers.alt.clear();
   }
 
   scrollback(render: Render, count = this.depth) {

@@ -3,7 +3,6 @@ import { RESET_MODES } from '../../contract/emulation.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import type { Program } from '../../contract/keeper.ts';
 import { MAX_RUNNING_TERMINALS } from '../../contract/limits.ts';
-import type { Colours } from '../../contract/stream-frames.ts';
 import type { Size, Terminal } from '../../contract/terminal.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { createTopic, waitFor } from '../../kernel/topic.ts';
@@ -11,7 +10,7 @@ import type { Env } from '../../platform/environment.ts';
 import { workingFolderOf } from '../../platform/processes.ts';
 import { removeDrops } from './drops.ts';
 import type { History } from './history.ts';
-import { LiveTerminal } from './live-terminal.ts';
+import { LiveTerminal, type Surroundings } from './live-terminal.ts';
 import type { Exit, Records } from './records.ts';
 import type { Screen } from './screen.ts';
 import { isOwnShell, terminalEnvironment } from './shell.ts';
@@ -26,6 +25,9 @@ export type Opening = Pick<Terminal, 'id' | 'title' | 'command' | 'cwd' | 'owner
 
 /** How soon after output a shell's folder is looked up. macOS has to start a program for that. */
 const FOLDER_DELAY_MS = process.platform === 'linux' ? 200 : 3000;
+
+/** Hang-up, kill and termination: a shutdown may reach a program before it reaches the keeper. */
+const SHUTDOWN_CODES = new Set([129, 137, 143]);
 
 /** A record that a full disk refused is tried again this often. */
 const RETRY_MS = 1000;
@@ -46,15 +48,17 @@ function freshStart({ isAlternate, core }: Screen) {
 }
 
 /** The terminals' lives: keeps the records, the keeper's children and the screens in step. */
-export function createTerminals(kernel: Kernel, records: Records, colours: () => Colours) {
+export function createTerminals(kernel: Kernel, records: Records, given: Pick<Surroundings, 'colours' | 'isOnDisk'>) {
   const { keeper, events, home, db, log } = kernel;
-  const around = { keeper, log, colours, takeTurn: createTurns() };
+  const around = { ...given, keeper, log, takeTurn: createTurns() };
   const screens = new Map<string, Promise<LiveTerminal>>();
+  const closing = new Set<string>();
   const typing = createTopic<{ id: string; data: string; by: Caller }>();
 
   function onExit(id: string, exit: Exit) {
+    const interrupted = !closing.has(id) && (exit.interrupted || SHUTDOWN_CODES.has(exit.exitCode ?? 0));
     try {
-      if (records.find(id)?.status === 'running') records.markExit(id, exit);
+      if (records.find(id)?.status === 'running') records.markExit(id, { ...exit, interrupted });
     } catch (error) {
       log.error(`The exit of ${id} could not be recorded`, error);
       setTimeout(onExit, RETRY_MS, id, exit);
@@ -127,9 +131,12 @@ export function createTerminals(kernel: Kernel, records: Records, colours: () =>
   }
 
   async function close(id: string) {
-    if (records.get(id).status === 'running') await live(id);
+    if (records.get(id).status === 'exited') return;
+    await live(id);
+    closing.add(id);
     await keeper.request('end', { id });
     await waitFor(events.subscribe, () => records.find(id)?.status !== 'running' || undefined, {});
+    closing.delete(id);
   }
 
   async function restart(id: string, run: Run, by?: Caller) {
@@ -161,10 +168,15 @@ export function createTerminals(kernel: Kernel, records: Records, colours: () =>
     const terminal = await live(id);
     const { size, offset } = terminal;
     if (size.cols === cols && size.rows === rows) return;
-    db.transaction(() => {
-      records.markSize(id, { offset, cols, rows });
-      records.update(id, { cols, rows }, by);
-    });
+    try {
+      db.transaction(() => {
+        records.markSize(id, { offset, cols, rows });
+        records.update(id, { cols, rows }, by);
+      });
+    } catch (error) {
+      // A person needs a usable terminal most when the disk is full.
+      log.error(`The size of ${id} could not be recorded`, error);
+    }
     terminal.resize({ cols, rows });
     await keeper.request('resize', { id, size: { cols, rows } });
   }

@@ -1,6 +1,6 @@
 import type { Fields, Output } from '../../contract/registry.ts';
 import type { Terminal } from '../../contract/terminal.ts';
-import { createTopic, waitFor } from '../../kernel/topic.ts';
+import { createTopic, waitFor, type Subscribe } from '../../kernel/topic.ts';
 import type { LiveTerminal } from './live-terminal.ts';
 import { SEQUENCES } from './sequences.ts';
 
@@ -30,6 +30,7 @@ function spotter(text: string) {
 export async function waitInTerminal(
   live: LiveTerminal,
   record: () => Terminal,
+  onEvent: Subscribe<unknown>,
   { text, timeoutMs, signal }: Fields<'terminal.wait'> & { signal: AbortSignal },
 ): Promise<Output<'terminal.wait'>> {
   const due = createTopic();
@@ -46,9 +47,11 @@ export async function waitInTerminal(
 
   const unsubscribe = live.news.subscribe((news) => {
     if (news.type === 'output' && spots?.(news.text)) found = true;
-    if (found || news.type === 'exit') due.publish();
+    if (found) due.publish();
     else if (spots) timer ??= setTimeout(() => void look().catch(() => due.publish()), LOOK_EVERY_MS);
   });
+
+  const stopEvents = onEvent(() => due.publish());
 
   try {
     await look();
@@ -62,6 +65,7 @@ export async function waitInTerminal(
     return { timedOut: !ended && !found, found, exitCode };
   } finally {
     unsubscribe();
+    stopEvents();
     clearTimeout(timer);
   }
 }

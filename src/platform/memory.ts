@@ -1,0 +1,31 @@
+/** Giving memory back after a burst of work. Left alone, the engine and the allocator keep it for hours. */
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { trimHeap } from './libc.ts';
+
+const CHECK_MS = 2000;
+
+/** CPU time between two checks. Collecting takes some 20 ms, so it waits for a lull. */
+const QUIET_MS = 40;
+
+/** CPU time since the last release, which keeps releasing to a small share of all work. */
+const WORTHWHILE_MS = 100;
+
+export function releaseMemoryWhenQuiet() {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc') as () => void;
+  const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
+  let checkedAt = 0;
+  let releasedAt = 0;
+
+  setInterval(() => {
+    if (cpuMs() - checkedAt < QUIET_MS && cpuMs() - releasedAt > WORTHWHILE_MS) {
+      // Buffers are freed in the background, which the second collection waits for.
+      collect();
+      collect();
+      trimHeap();
+      releasedAt = cpuMs();
+    }
+    checkedAt = cpuMs();
+  }, CHECK_MS).unref();
+}
