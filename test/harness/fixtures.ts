@@ -4,6 +4,8 @@ import { createSandbox } from './sandbox.ts';
 import { skerryIn, type Skerry } from './skerry.ts';
 
 type Fixtures = {
+  /** The agent CLIs that `skerry` has. */
+  clis: string[];
   model: Awaited<ReturnType<typeof startModel>>;
   /** Not started, and with no agent CLI installed. */
   fresh: Skerry;
@@ -12,6 +14,7 @@ type Fixtures = {
 };
 
 export const test = base.extend<Fixtures>({
+  clis: ({}, use) => use(['claude']),
   async model({}, use) {
     const model = await startModel();
     await use(model);
@@ -22,8 +25,8 @@ export const test = base.extend<Fixtures>({
     await use(skerry);
     await skerry.dispose();
   },
-  async skerry({ model }, use) {
-    const skerry = skerryIn(createSandbox({ modelUrl: model.url }));
+  async skerry({ model, clis }, use) {
+    const skerry = skerryIn(createSandbox({ modelUrl: model.url, clis }));
     await skerry.start();
     await use(skerry);
     await skerry.dispose();

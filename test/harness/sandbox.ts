@@ -1,28 +1,15 @@
 import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { installClis } from './clis.ts';
 
 export const ROOT = join(import.meta.dirname, '../..');
 
-const DUMMY_KEY = 'sk-ant-dummy-key-for-the-scripted-model';
-
-/** Claude Code as after its first run, pointed at the scripted model. */
-function installClaude({ userHome, bin, project }, modelUrl: string) {
-  symlinkSync(join(ROOT, 'test/agents/node_modules/.bin/claude'), join(bin, 'claude'));
-  const config = {
-    hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
-    projects: { [project]: { hasTrustDialogAccepted: true } },
-  };
-  writeFileSync(join(userHome, '.claude.json'), JSON.stringify(config));
-  return { ANTHROPIC_BASE_URL: modelUrl, ANTHROPIC_API_KEY: DUMMY_KEY, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
-}
-
 /**
  * A temporary HOME with one project, and an environment that holds nothing of this machine's user.
- * With `modelUrl`, the pinned agent CLIs are on its PATH.
+ * With `modelUrl`, the pinned agent CLIs named in `clis` are on its PATH.
  */
-export function createSandbox({ modelUrl = '', node = process.execPath } = {}) {
+export function createSandbox({ modelUrl = '', node = process.execPath, clis = ['claude'] } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'skerry-')));
   const userHome = join(root, 'home');
   const folders = {
@@ -46,7 +33,7 @@ export function createSandbox({ modelUrl = '', node = process.execPath } = {}) {
     SKERRY_HOME: home,
     // Agent CLIs that are installed on this machine must never be found.
     SKERRY_CLI_PATH: folders.bin,
-    ...(modelUrl ? installClaude(folders, modelUrl) : {}),
+    ...(modelUrl ? installClis(clis, folders, modelUrl) : {}),
   };
   return { ...folders, home, env };
 }

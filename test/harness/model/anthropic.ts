@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { callOf, textOf } from './calls.ts';
 import type { Entry, Reply } from './script.ts';
-
-const textOf = (content) =>
-  typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n');
 
 /** The Messages API, as far as Claude Code uses it. */
 export const anthropic = {
@@ -31,17 +29,17 @@ export const anthropic = {
     };
     yield { type: 'message_start', message };
 
-    const call = reply.shell === undefined ? reply : { tool: 'Bash', input: { command: reply.shell } };
+    const call = callOf(reply, body.tools?.map((tool) => tool.name) ?? []);
     const blocks = [];
     if (reply.say)
       blocks.push([
         { type: 'text', text: '' },
         { type: 'text_delta', text: reply.say },
       ]);
-    if (call.tool) {
+    if (call) {
       blocks.push([
-        { type: 'tool_use', id: `toolu_${randomUUID().replaceAll('-', '')}`, name: call.tool, input: {} },
-        { type: 'input_json_delta', partial_json: JSON.stringify(call.input ?? {}) },
+        { type: 'tool_use', id: `toolu_${randomUUID().replaceAll('-', '')}`, name: call.name, input: {} },
+        { type: 'input_json_delta', partial_json: JSON.stringify(call.input) },
       ]);
     }
     for (const [index, [block, delta]] of blocks.entries()) {
@@ -51,7 +49,7 @@ export const anthropic = {
     }
 
     await reply.until;
-    yield { type: 'message_delta', delta: { stop_reason: call.tool ? 'tool_use' : 'end_turn' }, usage };
+    yield { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage };
     yield { type: 'message_stop' };
   },
 };

@@ -3,10 +3,15 @@ export type Reply = {
   say?: string;
   /** A command for the CLI's own shell tool, whatever that CLI calls it. */
   shell?: string;
+  /** One of Skerry's MCP tools, such as `agent_list`. */
+  skerry?: string;
   tool?: string;
   input?: object;
   /** An HTTP status to fail with, in place of a reply. */
   error?: number;
+  /** The body of that failure, in place of the protocol's usual one. */
+  failure?: object;
+  headers?: Record<string, string>;
   /** The reply's stream stays open until this settles. */
   until?: Promise<unknown>;
 };
@@ -26,8 +31,11 @@ export function createScripts() {
   const results = new Map<string, string[]>();
 
   async function replyTo(history: Entry[]): Promise<Reply> {
-    const cueIn = (entry: Entry) =>
-      entry.role === 'user' ? [...scripts.keys()].find((cue) => entry.text.includes(cue)) : undefined;
+    // Some CLIs join a prompt to an earlier one that got no reply.
+    const cueIn = ({ role, text }: Entry) =>
+      [...scripts.keys()]
+        .filter((cue) => role === 'user' && text.includes(cue))
+        .toSorted((a, b) => text.lastIndexOf(b) - text.lastIndexOf(a))[0];
     const start = history.findLastIndex(cueIn);
     const cue = start < 0 ? undefined : cueIn(history[start]);
     if (cue === undefined) return { say: 'The scripted model has no script for this prompt.' };

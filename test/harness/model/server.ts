@@ -2,9 +2,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { anthropic } from './anthropic.ts';
+import { gemini } from './gemini.ts';
+import { openAiChat } from './openai-chat.ts';
+import { openAiResponses } from './openai-responses.ts';
 import { createScripts, type Entry } from './script.ts';
 
-const protocols = [anthropic];
+const protocols = [anthropic, openAiChat, openAiResponses, gemini];
 
 /** A model on loopback that plays scripts, so that real agent CLIs run with no account or network. */
 export async function startModel() {
@@ -22,12 +25,14 @@ export async function startModel() {
     const reply = history ? await replyTo(history) : { say: 'Scripted' };
 
     if (reply.error) {
-      response.writeHead(reply.error, { 'content-type': 'application/json' });
-      return response.end(JSON.stringify(protocol.failure(reply.say ?? 'The script fails here.')));
+      response.writeHead(reply.error, { 'content-type': 'application/json', ...reply.headers });
+      return response.end(
+        JSON.stringify(reply.failure ?? protocol.failure(reply.say ?? 'The script fails here.', reply.error)),
+      );
     }
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
     for await (const event of protocol.events(body, reply)) {
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
     }
     return response.end();
   }
