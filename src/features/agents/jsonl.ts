@@ -51,7 +51,7 @@ export async function* linesBackward(file: FileHandle, until: number) {
 }
 
 /** Nothing for a line that is not JSON, which a crash in the middle of a write leaves behind. */
-export function rowOf({ text }: Line): unknown {
+export function rowOf({ text }: Pick<Line, 'text'>): unknown {
   try {
     return JSON.parse(text);
   } catch {

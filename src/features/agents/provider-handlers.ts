@@ -11,8 +11,8 @@ export function createProviderHandlers({ providers, terminals, limits }: Parts):
       const env = await terminals.environmentFor(caller, given);
       return {
         providers: providers.all().map((provider) => {
-          const { id, name, install, face, apiProtocols } = provider;
-          return { id, name, install, face, apiProtocols, path: findCli(provider, env), profiles: ['plan', 'ask'] };
+          const { id, name, install, face, apiProtocols, profiles = ['plan', 'ask'] } = provider;
+          return { id, name, install, face, apiProtocols, path: findCli(provider, env), profiles };
         }),
       };
     },

@@ -75,6 +75,8 @@ export type Driver = {
   deliver(text: string, leftover: boolean): Promise<void>;
   /** It delivers without keys, so the person's draft is no reason to wait. */
   keyless?: true;
+  /** Told of what the person types in its terminal. */
+  onTyping?(keys: string): void;
   interrupt(): Promise<void>;
   /** Whether it is now running a `skerry` command that the person approved. */
   isApprovedRun(): boolean;
@@ -91,6 +93,8 @@ export type Provider = {
   /** `chat` for a CLI that shows no interface of its own. */
   face: 'terminal' | 'chat';
   apiProtocols: ApiProtocol[];
+  /** Only for a CLI that cannot be held to every profile. */
+  profiles?: Profile[];
   reportsLimits?: true;
   /** The flags that a resumed run gets again, each with how many values it takes. */
   lastingFlags?: Record<string, number>;

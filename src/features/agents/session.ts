@@ -149,6 +149,7 @@ export function startSession(id: string, parts: Parts) {
     deliverSoon,
     /** Keys that answer a dialog are no draft. */
     onTyping(keys: string) {
+      driver?.onTyping?.(keys);
       const { phase } = current().activity;
       if (!driver || driver.keyless || phase === 'dialog' || phase === 'starting' || driver.isAtDialog()) return;
       setDraft(afterTyping(draft, withoutReports(keys)));
