@@ -24,7 +24,9 @@ async function manifestPlugin() {
 }
 
 /** Each program is bundled alone, so that none loads a chunk for the sake of another. */
-function buildProgram(name, plugins) {
+function buildProgram(folder, plugins, format = 'cjs') {
+  const name = folder.replace('/', '-');
+  const extension = format === 'cjs' ? 'cjs' : 'mjs';
   return build({
     ...common,
     root,
@@ -34,15 +36,15 @@ function buildProgram(name, plugins) {
     ssr: { noExternal: true, external: Object.keys(dependencies) },
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
     build: {
-      ssr: `src/${name}/main.ts`,
+      ssr: `src/${folder}/main.ts`,
       target: 'node20',
       write: false,
       license: { fileName: `licenses/${name}.md` },
       rolldownOptions: {
         output: {
-          format: 'cjs',
-          entryFileNames: `${name}.cjs`,
-          chunkFileNames: `${name}-[name]-[hash].cjs`,
+          format,
+          entryFileNames: `${name}.${extension}`,
+          chunkFileNames: `${name}-[name]-[hash].${extension}`,
           postBanner: ({ isEntry }) => (isEntry && name === 'cli' ? '#!/usr/bin/env node' : ''),
         },
       },
@@ -97,6 +99,8 @@ process.env.NODE_ENV = 'production';
 const plugins = [await manifestPlugin()];
 const [pages, ...programs] = await Promise.all([
   buildPages(),
-  ...['cli', 'daemon', 'keeper', 'hook'].map((name) => buildProgram(name, plugins)),
+  ...['cli', 'daemon', 'keeper', 'hook', 'bridge/acp'].map((folder) => buildProgram(folder, plugins)),
+  // These are modules that another program imports.
+  ...['bridge/opencode', 'bridge/pi'].map((folder) => buildProgram(folder, plugins, 'es')),
 ]);
 publish(new Map([...filesOf(pages, 'web'), ...programs.flatMap((program) => filesOf(program))]));

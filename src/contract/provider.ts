@@ -1,11 +1,41 @@
 import { z } from 'zod';
 import { action, ANYONE, PERSON } from './action.ts';
 import { Profile } from './caller.ts';
-import { env, folder, id } from './fields.ts';
+import { argument, env, folder, id } from './fields.ts';
 import { LimitWindow } from './usage.ts';
 
 /** Each is also a command, such as `skerry claude`. */
-export const BUILT_IN_PROVIDERS = { claude: 'Claude Code' };
+export const BUILT_IN_PROVIDERS = {
+  claude: 'Claude Code',
+  codex: 'Codex',
+  opencode: 'OpenCode',
+  gemini: 'Gemini CLI',
+  qwen: 'Qwen Code',
+  pi: 'Pi',
+  kimi: 'Kimi Code',
+  hermes: 'Hermes Agent',
+  grok: 'Grok Build',
+};
+
+/** An agent CLI that the person adds. */
+export const OwnCli = z.strictObject({
+  name: z.string().trim().min(1).max(60).optional(),
+  command: argument.min(1).describe("A program's name, or its absolute path"),
+  args: z.array(argument).max(200).optional(),
+  acp: z.boolean().optional().describe('Whether it speaks the Agent Client Protocol on its standard input and output'),
+});
+export type OwnCli = z.infer<typeof OwnCli>;
+
+export const OwnClis = z
+  .record(z.string(), OwnCli)
+  .refine(
+    (clis) =>
+      Object.keys(clis).every((key) => /^[a-z][a-z\d-]{0,39}$/.test(key) && !Object.hasOwn(BUILT_IN_PROVIDERS, key)),
+    'expected ids of lower-case letters, digits and dashes that no built-in provider has',
+  );
+
+/** The payload of the signal that an agent's driver gets when the agent lists Skerry's MCP tools. */
+export const TOOLS_LISTED = 'tools listed';
 
 export const ApiProtocol = z.enum(['anthropic', 'openai-chat', 'openai-responses', 'gemini']);
 export type ApiProtocol = z.infer<typeof ApiProtocol>;

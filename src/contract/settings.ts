@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { action, PERSON } from './action.ts';
 import { argument } from './fields.ts';
+import { OwnClis } from './provider.ts';
 
 const about = (title: string, description: string) => ({ title, description });
 
@@ -43,6 +44,7 @@ export const Settings = z.object({
   focusOnHover: z.boolean().meta(about('Focus on hover', 'Type into the card under the pointer, with no click')),
   notifications: z.boolean().meta(about('Notifications', 'Notify you when an agent needs you or finishes unseen')),
   sound: z.boolean().meta(about('Sound', 'Play a sound when an agent needs you or finishes unseen')),
+  agentClis: OwnClis.meta(about('Your own agent CLIs', 'For each id: a command, its args, and whether it speaks ACP')),
   keepAwake: z.boolean().meta(about('Keep awake', 'Stop the machine from sleeping while agents work')),
 });
 export type Settings = z.infer<typeof Settings>;
@@ -66,6 +68,7 @@ export const DEFAULT_SETTINGS: Settings = {
   focusOnHover: false,
   notifications: true,
   sound: false,
+  agentClis: {},
   keepAwake: false,
 };
 

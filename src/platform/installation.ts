@@ -7,6 +7,11 @@ const dist = import.meta.dirname;
 export const installation = {
   cli: join(dist, 'cli.cjs'),
   hook: join(dist, 'hook.cjs'),
+  bridges: {
+    acp: join(dist, 'bridge-acp.cjs'),
+    opencode: join(dist, 'bridge-opencode.mjs'),
+    pi: join(dist, 'bridge-pi.mjs'),
+  },
   keeper: join(dist, 'keeper.cjs'),
   daemon: join(dist, 'daemon.cjs'),
   web: join(dist, 'web'),

@@ -15,7 +15,7 @@ import { createTranscripts } from './transcripts.ts';
 
 export function startAgents(kernel: Kernel, neighbours: Neighbours) {
   const { terminals, inbox } = neighbours;
-  const providers = createProviders();
+  const providers = createProviders(() => neighbours.settings.current().agentClis);
   const records = createRecords(kernel, inbox);
   const transcripts = createTranscripts(kernel.home, providers.find);
   const parts: Parts = {

@@ -7,7 +7,7 @@ const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const MAX_EDIT_LENGTH = 1000;
 
 /** Without `before`, `after` is the whole file. */
-type Replacement = { before?: string; after: string; everywhere?: boolean };
+export type Replacement = { before?: string; after: string; everywhere?: boolean };
 
 function contentOf(path: string) {
   try {
@@ -33,19 +33,21 @@ export function hunks(before: string, after: string) {
     .join('\n');
 }
 
+function diffIn(content: string | undefined, { before, after, everywhere }: Replacement) {
+  if (before === undefined) return hunks(content ?? '(all that the file holds now, which cannot be shown)\n', after);
+  if (!before || !content?.includes(before)) return hunks(before, after);
+  return hunks(content, everywhere ? content.replaceAll(before, () => after) : content.replace(before, () => after));
+}
+
 /** What an edit would do to a file, in the context of the file where that can be read. */
-export function editOf(path: string, { before, after, everywhere }: Replacement): Subject {
+export function editOf(path: string, replacements: Replacement | Replacement[]): Subject {
   const content = contentOf(path);
-  if (before === undefined)
-    return {
-      type: 'edit',
-      path,
-      diff: hunks(content ?? '(all that the file holds now, which cannot be shown)\n', after),
-    };
-  if (!before || !content?.includes(before)) return { type: 'edit', path, diff: hunks(before, after) };
   return {
     type: 'edit',
     path,
-    diff: hunks(content, everywhere ? content.replaceAll(before, () => after) : content.replace(before, () => after)),
+    diff: [replacements]
+      .flat()
+      .map((each) => diffIn(content, each))
+      .join('\n'),
   };
 }

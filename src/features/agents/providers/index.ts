@@ -1,9 +1,18 @@
 import { SkerryError } from '../../../contract/errors.ts';
+import type { OwnCli } from '../../../contract/provider.ts';
 import type { Provider } from '../provider.ts';
+import { gemini, grok, hermes, kimi } from './acp/agents.ts';
 import { claude } from './claude/index.ts';
+import { codex } from './codex/index.ts';
+import { opencode } from './opencode/index.ts';
+import { ownProvider } from './own.ts';
+import { pi } from './pi/index.ts';
+import { qwen } from './qwen/index.ts';
 
-export function createProviders() {
-  const all = (): Provider[] => [claude];
+const BUILT_IN = [claude, codex, opencode, gemini, qwen, pi, kimi, hermes, grok];
+
+export function createProviders(ownClis: () => Record<string, OwnCli>) {
+  const all = (): Provider[] => [...BUILT_IN, ...Object.entries(ownClis()).map(([id, cli]) => ownProvider(id, cli))];
   const find = (id: string) => all().find((each) => each.id === id);
 
   function get(id: string) {

@@ -23,9 +23,20 @@ async function firstPrompt(path: string, size: number, readRow: ReadRow) {
   }
 }
 
-/** The newest conversations in a folder of `ID.jsonl` files, each titled by its first prompt. What cannot be read is left out. */
-export async function conversationsIn(folder: string, readRow: ReadRow, limit: number) {
-  const paths = (await readdir(folder).catch(() => []))
+type Layout = {
+  /** The conversation's id, or nothing for a file that is to be left out. */
+  idOf?: (path: string) => string | undefined | Promise<string | undefined>;
+  recursive?: boolean;
+};
+
+/** The newest conversations in a folder of JSONL files, each titled by its first prompt. What cannot be read is left out. */
+export async function conversationsIn(
+  folder: string,
+  readRow: ReadRow,
+  limit: number,
+  { idOf = (path) => basename(path, '.jsonl'), recursive }: Layout = {},
+) {
+  const paths = (await readdir(folder, { recursive }).catch(() => []))
     .filter((name) => name.endsWith('.jsonl'))
     .map((name) => join(folder, name));
   const files = await Promise.all(
@@ -39,8 +50,9 @@ export async function conversationsIn(folder: string, readRow: ReadRow, limit: n
 
   const found: Conversation[] = [];
   for (const { path, size, updatedAt } of files.flat().toSorted((a, b) => b.updatedAt - a.updatedAt)) {
-    const title = await firstPrompt(path, size, readRow).catch(() => undefined);
-    if (title && found.push({ id: basename(path, '.jsonl'), title, updatedAt }) === limit) break;
+    const id = await idOf(path);
+    const title = id && (await firstPrompt(path, size, readRow).catch(() => undefined));
+    if (id && title && found.push({ id, title, updatedAt }) === limit) break;
   }
   return found;
 }

@@ -1,0 +1,63 @@
+/** Opens an ACP session as the launch asks: new or continued, with Skerry's tools, in the profile's mode. */
+import { join } from 'node:path';
+import {
+  PROTOCOL_VERSION,
+  type AgentCapabilities,
+  type ClientContext,
+  type McpServer,
+  type NewSessionResponse,
+} from '@agentclientprotocol/sdk';
+import type { Link } from '../link.ts';
+
+/** The protocol does not name modes, so these are the ids that agents use for them. */
+const PLAN_MODES = ['plan', 'read-only'];
+const ASK_MODES = ['default', 'ask'];
+
+const listOf = (values: Record<string, string | undefined>) =>
+  Object.entries(values).map(([name, value = '']) => ({ name, value }));
+
+function skerryServer({ mcp }: Link, { mcpCapabilities }: AgentCapabilities): McpServer {
+  if (mcpCapabilities?.http) return { type: 'http', name: 'skerry', url: mcp.url, headers: listOf(mcp.headers) };
+  const { SKERRY_URL, SKERRY_TOKEN } = process.env;
+  const args = [join(import.meta.dirname, 'cli.cjs'), 'mcp'];
+  return { name: 'skerry', command: process.execPath, args, env: listOf({ SKERRY_URL, SKERRY_TOKEN }) };
+}
+
+async function start(agent: ClientContext, link: Link): Promise<NewSessionResponse> {
+  const { agentCapabilities: can = {} } = await agent.request('initialize', { protocolVersion: PROTOCOL_VERSION });
+  const place = { cwd: process.cwd(), mcpServers: [skerryServer(link, can)] };
+  const { conversation: sessionId } = link.launch;
+  if (sessionId === undefined) return agent.request('session/new', place);
+  if (can.loadSession) return { ...(await agent.request('session/load', { ...place, sessionId })), sessionId };
+  if (can.sessionCapabilities?.resume)
+    return { ...(await agent.request('session/resume', { ...place, sessionId })), sessionId };
+  throw new Error('This agent cannot continue a conversation. Restart it instead.');
+}
+
+export async function openSession(agent: ClientContext, link: Link) {
+  const { profile, model } = link.launch;
+  const { sessionId, modes, configOptions } = await start(agent, link);
+
+  /** Sets the first wanted value that the agent offers, and returns whether there was one. */
+  async function choose(category: string, wanted: string[]) {
+    const option = configOptions?.find((each) => each.category === category);
+    if (option?.type !== 'select') return false;
+    const offered = option.options.flatMap((each) => ('group' in each ? each.options : [each]));
+    const value = wanted.find((each) => offered.some((choice) => choice.value === each));
+    if (value !== undefined && value !== option.currentValue)
+      await agent.request('session/set_config_option', { sessionId, configId: option.id, value });
+    return value !== undefined;
+  }
+
+  const wanted = profile === 'plan' ? PLAN_MODES : ASK_MODES;
+  const modeId = wanted.find((each) => modes?.availableModes.some(({ id }) => id === each));
+  if (modeId !== undefined && modeId !== modes?.currentModeId)
+    await agent.request('session/set_mode', { sessionId, modeId });
+  // An agent asks only about what it chooses to, so refusing its requests would not keep it from changing things.
+  if (modeId === undefined && !(await choose('mode', wanted)) && profile === 'plan')
+    throw new Error('This agent has no mode that only reads, so the plan profile cannot hold. Launch it with ask.');
+
+  if (model !== undefined && !(await choose('model', [model])))
+    throw new Error(`This agent does not offer the model ${model}. Launch it without one.`);
+  return sessionId;
+}

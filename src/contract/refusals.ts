@@ -1,0 +1,3 @@
+/** What an agent is told when one of its tool calls is refused. */
+export const DENIED = 'The person denied this. Do not try it another way; ask them what they would like instead.';
+export const READS_ONLY = 'This agent has the plan profile, which only reads. Present a plan instead.';

@@ -1,0 +1,48 @@
+/** An ACP tool call is named by its kind. Its input is whatever the agent has told of it. */
+import { z } from 'zod';
+import { commandAct, describeTools, editAct, type Act, type Tools } from '../tool-calls.ts';
+
+const Diff = z.object({ path: z.string(), oldText: z.string().nullish(), newText: z.string() });
+
+const Told = z.object({
+  title: z.string().default(''),
+  input: z.unknown().optional(),
+  notes: z.string().optional(),
+  diffs: z.array(Diff).default([]),
+});
+
+const Command = z.object({
+  command: z.string(),
+  cwd: z.string().optional(),
+  directory: z.string().optional(),
+  workdir: z.string().optional(),
+});
+
+function actOf(kind: string, { title, input, notes, diffs }: z.infer<typeof Told>): Act {
+  const run = kind === 'execute' ? Command.safeParse(input).data : undefined;
+  if (run) return commandAct(run.command, run.cwd ?? run.directory ?? run.workdir);
+
+  const [first] = diffs;
+  if (first && diffs.every(({ path }) => path === first.path))
+    return editAct(
+      first.path,
+      ...diffs.map(({ oldText, newText }) => ({ before: oldText || undefined, after: newText })),
+    );
+
+  const details = [input, first && diffs].filter(Boolean).map((each) => JSON.stringify(each, undefined, 2));
+  const lead = `Wants to ${kind === 'execute' ? 'run' : 'use'} ${title}`;
+  return {
+    type: 'shown',
+    summary: title,
+    subject: { type: 'text', lead, text: [title, notes, ...details].filter(Boolean).join('\n') },
+  };
+}
+
+const KINDS = ['read', 'edit', 'delete', 'move', 'search', 'execute', 'think', 'fetch', 'switch_mode', 'other'];
+
+export const tools: Tools = {
+  ...describeTools(Object.fromEntries(KINDS.map((kind) => [kind, Told.transform((told) => actOf(kind, told))]))),
+  // Gemini CLI gives a command only as the title.
+  runsSkerry: ({ name, input }) =>
+    name === 'execute' && /\bskerry\b/.test(Command.safeParse(input.input).data?.command ?? String(input.title)),
+};

@@ -1,0 +1,79 @@
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { routes } from '../../../../contract/routes.ts';
+import type { Launch, Plan } from '../../provider.ts';
+import { lasting, option, refuseReserved } from '../arguments.ts';
+import { HOOK_COMMAND, HOOK_SECONDS, REQUEST_SECONDS } from '../hooks.ts';
+import { trustFor } from './trust.ts';
+
+const RESERVED_FLAGS =
+  /^(?:-[saC]|--(?:sandbox|ask-for-approval|approve-for-me|full-auto|yolo|dangerously[\w-]*|add-dir|cd|remote|cloud)(?==|$))/;
+const RESERVED_KEYS =
+  /^(?:-c=?|--config=|--disable=)?\s*(?:(?:features\.)?hooks$|(?:(?:features\.)?hooks|approval\w*|sandbox\w*|(?:default_)?permissions|mcp_servers\.skerry)(?=\s*[.=]))/;
+
+/** The seconds that each hook may take. Codex allows an Interrupt hook no more than 3. */
+const HOOKS = {
+  SessionStart: HOOK_SECONDS,
+  UserPromptSubmit: HOOK_SECONDS,
+  PreToolUse: HOOK_SECONDS,
+  PermissionRequest: REQUEST_SECONDS,
+  PostToolUse: HOOK_SECONDS,
+  Stop: HOOK_SECONDS,
+  Interrupt: 3,
+};
+
+/** A JSON string, number or boolean is also one in TOML. */
+function toml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toml).join(',')}]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  return `{${Object.entries(value)
+    .map(([key, each]) => `${toml(key)}=${toml(each)}`)
+    .join(',')}}`;
+}
+
+const set = (key: string, value: unknown) => ['-c', `${key}=${toml(value)}`];
+
+async function hookFlags(launch: Launch) {
+  const flags = Object.entries(HOOKS).flatMap(([event, timeout]) => {
+    const waiting = event === 'PermissionRequest' && { statusMessage: 'Waiting for your answer in Skerry' };
+    return set(`hooks.${event}`, [{ hooks: [{ type: 'command', command: HOOK_COMMAND, timeout, ...waiting }] }]);
+  });
+  return [...flags, ...set('hooks.state', await trustFor(launch, flags))];
+}
+
+export async function plan(launch: Launch): Promise<Plan> {
+  const { profile, prompt, model, conversation, api, signals, args, url } = launch;
+  for (const reserved of [RESERVED_FLAGS, RESERVED_KEYS]) refuseReserved(BUILT_IN_PROVIDERS.codex, args, reserved);
+  const home = lasting('CODEX_HOME', launch);
+
+  const server = {
+    url: url + routes.mcp,
+    bearer_token_env_var: 'SKERRY_TOKEN',
+    // Skerry asks about its own tools itself, so a prompt here would be a second one.
+    default_tools_approval_mode: 'approve',
+    tool_timeout_sec: REQUEST_SECONDS,
+  };
+  const endpoint = api && {
+    name: 'Skerry endpoint',
+    base_url: api.baseUrl,
+    wire_api: 'responses',
+    env_key: 'SKERRY_API_KEY',
+  };
+  return {
+    args: [
+      '--no-daemon',
+      // Codex asks only to leave its sandbox, so with one that only reads it asks about every change.
+      '--sandbox=read-only',
+      `--ask-for-approval=${profile === 'plan' ? 'never' : 'on-request'}`,
+      ...set('approvals_reviewer', 'user'),
+      ...set('mcp_servers.skerry', server),
+      ...(endpoint ? [...set('model_providers.skerry', endpoint), ...set('model_provider', 'skerry')] : []),
+      ...(signals ? await hookFlags({ ...launch, env: { ...launch.env, ...home } }) : []),
+      ...option('--model', model),
+      ...args,
+      ...(conversation === undefined ? [] : ['resume', conversation]),
+      ...(prompt === undefined ? [] : ['--', `${prompt} `]),
+    ],
+    env: { ...home, ...(api && { SKERRY_API_KEY: api.key }) },
+    memo: { ...home, started: undefined, turn: undefined, turnState: undefined },
+  };
+}

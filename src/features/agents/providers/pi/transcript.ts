@@ -1,0 +1,65 @@
+/** Pi's tools, and its own record of its conversations: one JSONL file each, in a folder named after the project. */
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import type { Happening } from '../../../../contract/transcript.ts';
+import type { Env } from '../../../../platform/environment.ts';
+import { folderOf } from '../arguments.ts';
+import { conversationsIn } from '../past-conversations.ts';
+import { commandAct, describeTools, editAct } from '../tool-calls.ts';
+
+export const tools = describeTools({
+  bash: z.object({ command: z.string() }).transform(({ command }) => commandAct(command)),
+  write: z
+    .object({ path: z.string(), content: z.string() })
+    .transform(({ path, content }) => editAct(path, { after: content })),
+  edit: z
+    .object({ path: z.string(), edits: z.array(z.object({ oldText: z.string(), newText: z.string() })) })
+    .transform(({ path, edits }) =>
+      editAct(path, ...edits.map(({ oldText, newText }) => ({ before: oldText, after: newText }))),
+    ),
+});
+
+const Part = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  id: z.string().default(''),
+  name: z.string().default(''),
+  arguments: z.record(z.string(), z.unknown()).default({}),
+});
+
+const Row = z.object({
+  type: z.literal('message'),
+  message: z.object({
+    role: z.enum(['user', 'assistant', 'toolResult']),
+    content: z.preprocess(
+      (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content),
+      z.array(Part),
+    ),
+    toolCallId: z.string().default(''),
+    isError: z.boolean().default(false),
+    stopReason: z.string().optional(),
+    errorMessage: z.string().default('The request to the model failed'),
+  }),
+});
+
+export function readRow(raw: unknown): Happening[] {
+  const message = Row.safeParse(raw).data?.message;
+  if (!message) return [];
+  const { role, content, stopReason } = message;
+  const text = content.flatMap((part) => part.text ?? []).join('\n');
+  if (role === 'user') return [{ type: 'user', text }];
+  if (role === 'toolResult') return [{ type: 'result', callId: message.toolCallId, text, failed: message.isError }];
+
+  const happenings: Happening[] = text ? [{ type: 'assistant', text }] : [];
+  for (const { type, id, name, arguments: input } of content)
+    if (type === 'toolCall') happenings.push(tools.happeningOf(id, { name, input }));
+  if (stopReason === 'aborted') happenings.push({ type: 'notice', text: 'Interrupted', failed: false });
+  if (stopReason === 'error') happenings.push({ type: 'notice', text: message.errorMessage, failed: true });
+  return happenings;
+}
+
+export function conversations(cwd: string, env: Env, limit: number) {
+  const home = folderOf('PI_CODING_AGENT_DIR', '.pi/agent')(cwd, env);
+  const folder = join(home, 'sessions', `--${cwd.slice(1).replaceAll(/[/\\:]/g, '-')}--`);
+  return conversationsIn(folder, readRow, limit, { idOf: (path) => basename(path, '.jsonl').replace(/^.*?_/, '') });
+}

@@ -1,0 +1,69 @@
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { routes } from '../../../../contract/routes.ts';
+import type { Launch, Plan } from '../../provider.ts';
+import { lasting, modelForEndpoint, option, refuseReserved } from '../arguments.ts';
+import { HOOK_COMMAND, HOOK_SECONDS, httpHook, REQUEST_SECONDS } from '../hooks.ts';
+import { markOf } from './inputs.ts';
+
+/** Its parser also takes a flag in camel case, and short ones run together. */
+const RESERVED = /^(?:--(?:y|yolo|approval-?mode|bare|safe-?mode|input-?file|mcp-?config|acp)|-[a-z]*y[a-z]*)(?==|$)/i;
+
+/** Missing one of these would leave a turn in doubt, so they go through the hook that retries. */
+const RETRIED_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure', 'Notification'];
+const HTTP_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
+
+/** A timeout of 1000 or more is read as milliseconds, so all are given so. */
+const command = (seconds: number, more = {}) => [
+  { hooks: [{ type: 'command', command: HOOK_COMMAND, timeout: seconds * 1000, ...more }] },
+];
+
+const hooksFor = (url: string) => ({
+  ...Object.fromEntries(RETRIED_EVENTS.map((event) => [event, command(HOOK_SECONDS)])),
+  ...Object.fromEntries(HTTP_EVENTS.map((event) => [event, [{ hooks: [httpHook(url)] }]])),
+  PermissionRequest: command(REQUEST_SECONDS, { statusMessage: 'Waiting for your answer in Skerry' }),
+});
+
+function endpointFor(launch: Launch) {
+  const { api } = launch;
+  if (!api) return {};
+  const type = api.protocol === 'anthropic' ? 'anthropic' : 'openai';
+  const values = { BASE_URL: api.baseUrl, API_KEY: api.key, MODEL: modelForEndpoint(BUILT_IN_PROVIDERS.qwen, launch) };
+  return {
+    type,
+    env: Object.fromEntries(Object.entries(values).map(([name, value]) => [`${type.toUpperCase()}_${name}`, value])),
+  };
+}
+
+export function plan(launch: Launch): Plan {
+  const { profile, prompt, model, conversation, signals, args, url, writeFile } = launch;
+  refuseReserved(BUILT_IN_PROVIDERS.qwen, args, RESERVED);
+
+  const server = {
+    httpUrl: url + routes.mcp,
+    headers: { Authorization: 'Bearer ${SKERRY_TOKEN}' },
+    // Skerry asks about its own tools itself, so a prompt here would be a second one.
+    trust: true,
+    timeout: REQUEST_SECONDS * 1000,
+  };
+  const defaults = { mcpServers: { skerry: server }, ...(signals && { hooks: hooksFor(url) }) };
+  const inputFile = signals ? writeFile('input.jsonl', '') : undefined;
+  const endpoint = endpointFor(launch);
+  const home = lasting('QWEN_HOME', launch);
+  return {
+    args: [
+      `--approval-mode=${profile === 'plan' ? 'plan' : 'default'}`,
+      ...option('--input-file', inputFile),
+      ...option('--auth-type', endpoint.type),
+      ...option('--model', model),
+      ...option('--resume', conversation),
+      ...option('--prompt-interactive', prompt),
+      ...args,
+    ],
+    env: {
+      ...home,
+      ...endpoint.env,
+      QWEN_CODE_SYSTEM_DEFAULTS_PATH: writeFile('defaults.json', JSON.stringify(defaults)),
+    },
+    memo: { ...home, inputFile, started: undefined, shellMode: undefined, submitted: prompt && markOf(prompt) },
+  };
+}

@@ -1,0 +1,94 @@
+/** Tool calls as the person is shown them, whichever CLI makes them. */
+import { basename, resolve } from 'node:path';
+import { z } from 'zod';
+import type { Subject } from '../../../contract/inbox.ts';
+import type { Happening } from '../../../contract/transcript.ts';
+import { editOf, hunks, type Replacement } from './edit-preview.ts';
+
+const MAX_SUMMARY_CHARS = 120;
+
+export type Call = { name: string; input: Record<string, unknown> };
+
+/** What a call would do. `shown` is for one that its CLI's adapter words itself. */
+export type Act =
+  | { type: 'command'; command: string; folder?: string }
+  | { type: 'edit'; path: string; replacements: Replacement[] }
+  | { type: 'shown'; subject: Subject; summary?: string };
+
+const fileOf = (path: unknown) => (typeof path === 'string' ? basename(path) : undefined);
+const whole = (input: unknown) => JSON.stringify(input, undefined, 2);
+
+/** From the input alone, since the file has changed since. */
+const pastDiff = ({ before, after }: Replacement) =>
+  before === undefined ? hunks('', after) : hunks(`${before}\n`, `${after}\n`);
+
+/** `acts` has a schema for each tool that we know. Any other, or one whose input does not fit, is shown with its whole input. */
+export function describeTools(acts: Record<string, z.ZodType<Act>>) {
+  const actOf = ({ name, input }: Call) => (Object.hasOwn(acts, name) ? acts[name]?.safeParse(input).data : undefined);
+
+  /** What a call acts on, in one line. */
+  function summaryOf(call: Call) {
+    const [act, { input }] = [actOf(call), call];
+    const known = act?.type === 'command' ? act.command : act?.type === 'edit' ? fileOf(act.path) : act?.summary;
+    const guesses = [
+      fileOf(input.file_path ?? input.filePath),
+      input.pattern,
+      input.url,
+      fileOf(input.path),
+      input.description,
+    ];
+    const summary = [known, ...guesses].find((value) => typeof value === 'string') ?? '';
+    return summary.slice(0, MAX_SUMMARY_CHARS).replaceAll(/\s+/g, ' ');
+  }
+
+  return {
+    /** Such as "Bash npm test" or "Edit total.ts". */
+    stepOf: (call: Call) => `${call.name.replace(/^mcp__.+?__/, '')} ${summaryOf(call)}`.trim(),
+
+    subjectOf(call: Call, cwd: string): Subject {
+      const act = actOf(call);
+      switch (act?.type) {
+        case 'command':
+          return { type: 'command', command: act.command, cwd: resolve(cwd, act.folder ?? '') };
+        case 'edit':
+          return editOf(resolve(cwd, act.path), act.replacements);
+        case 'shown':
+          return act.subject;
+        case undefined:
+          return { type: 'text', lead: `Wants to use ${call.name}`, text: whole(call.input) };
+      }
+    },
+
+    happeningOf(callId: string, call: Call): Happening {
+      const act = actOf(call);
+      const text = act?.type === 'command' ? act.command : whole(call.input);
+      const diff = act?.type === 'edit' ? act.replacements.map(pastDiff).join('\n') : undefined;
+      return { type: 'tool', callId, name: call.name, summary: summaryOf(call), text, diff };
+    },
+
+    runsSkerry(call: Call) {
+      const act = actOf(call);
+      return act?.type === 'command' && /\bskerry\b/.test(act.command);
+    },
+  };
+}
+
+export type Tools = ReturnType<typeof describeTools>;
+
+export const commandAct = (command: string, folder?: string): Act => ({ type: 'command', command, folder });
+export const editAct = (path: string, ...replacements: Replacement[]): Act => ({ type: 'edit', path, replacements });
+
+/** Claude Code and Qwen Code give their file tools the same input. */
+export const WriteFile = z
+  .object({ file_path: z.string(), content: z.string() })
+  .transform(({ file_path: path, content }) => editAct(path, { after: content }));
+export const EditFile = z
+  .object({
+    file_path: z.string(),
+    old_string: z.string(),
+    new_string: z.string(),
+    replace_all: z.boolean().optional(),
+  })
+  .transform((edit) =>
+    editAct(edit.file_path, { before: edit.old_string, after: edit.new_string, everywhere: edit.replace_all }),
+  );
