@@ -1,8 +1,9 @@
 /** Prints every figure beside its target. `npm run bench -- NAME...` runs only those sections. */
 import { cpus, loadavg } from 'node:os';
 import { measure as daemon } from './daemon.ts';
+import { measure as terminals } from './terminals/index.ts';
 
-const sections = { daemon };
+const sections = { daemon, terminals };
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.filter((name) => !(name in sections));

@@ -9,7 +9,8 @@ import { WebSocket } from 'ws';
 import { nodeTransport } from '../../src/client/node-transport.ts';
 import { connectStreams } from '../../src/client/streams.ts';
 import { writeNow } from '../../src/features/terminals/emulator-internals.ts';
-import { percentile, SIZE } from './peers.ts';
+import { median, ms, percentile, sample } from '../measure.ts';
+import { SIZE } from './peers.ts';
 
 const ROUNDS = 5;
 const KEYS_A_ROUND = 50;
@@ -49,16 +50,6 @@ async function echoes(shell) {
   return times;
 }
 
-async function timeActions(ours, flooding: string) {
-  const times = [];
-  for (let count = 0; count < KEYS_A_ROUND; count++) {
-    const start = performance.now();
-    await (count % 2 ? ours.read(flooding) : ours.call('workspace.state', {}));
-    times.push(performance.now() - start);
-  }
-  return times;
-}
-
 async function measure(ours, tmux, streams, bridged) {
   const ids = [];
   const own = () =>
@@ -70,6 +61,7 @@ async function measure(ours, tmux, streams, bridged) {
   const attached = async () => bridged([...tmux.command, 'attach', '-t', await tmux.open('exec bash')]);
   const side = async (open) => ({ shell: await open(), noisy: await open(), quiet: [], flood: [], interrupt: [] });
   const [skerry, peer] = [await side(own), await side(attached)];
+  const act = (count: number) => (count % 2 ? ours.read(ids[1]) : ours.call('workspace.state', {}));
   const actions = [];
 
   for (let round = 0; round < ROUNDS; round++) {
@@ -78,15 +70,12 @@ async function measure(ours, tmux, streams, bridged) {
       noisy.type('yes\r');
       await sleep(FLOOD_MS);
       flood.push(...(await echoes(shell)));
-      if (noisy === skerry.noisy) actions.push(...(await timeActions(ours, ids[1])));
+      if (noisy === skerry.noisy) actions.push(...(await sample(KEYS_A_ROUND, act)));
       interrupt.push(await noisy.until('\x03', '$'));
     }
   }
   return { skerry, peer, actions, batched: await echoes(await bridged(['bash'], BATCH_MS)) };
 }
-
-const ms = (time: number) => `${time.toFixed(time < 10 ? 2 : 0)} ms`;
-const median = (times: number[]) => percentile(times, 0.5);
 
 function rowsOf({ skerry, peer, actions, batched }) {
   const beside = (work: string, key: string) => {

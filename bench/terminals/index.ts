@@ -4,7 +4,7 @@ import { ingestRows } from './ingest.ts';
 import { busyRows, memoryRows } from './many.ts';
 import { withBoth } from './peers.ts';
 
-export async function terminalRows() {
+export async function measure() {
   const rows = [];
   for (const section of [ingestRows, echoRows, memoryRows, busyRows]) rows.push(...(await withBoth(section)));
   return rows;

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { percentile } from './peers.ts';
+import { median } from '../measure.ts';
 import { workloads } from './workloads.ts';
 
 const MEGABYTES = 20;
@@ -31,7 +31,7 @@ export async function ingestRows(ours, tmux) {
     const speeds = [[], []];
     for (let round = 0; round < ROUNDS; round++)
       for (const [index, side] of [ours, tmux].entries()) speeds[index].push(await speedOf(side));
-    const [own, peer] = speeds.map((each) => percentile(each, 0.5));
+    const [own, peer] = speeds.map(median);
     ratios.push(own / peer);
     rows.push({
       work: `Ingest of ${kind} output`,

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cpuSecondsOf, megabytesOf } from './peers.ts';
+import { cpuMs, residentMb, timed } from '../measure.ts';
 import { workloads } from './workloads.ts';
 
 const TERMINALS = 100;
@@ -16,15 +16,17 @@ async function openAll(side, line: string) {
   return ids;
 }
 
+const total = (pids: number[], of: (pid: number) => number) => pids.reduce((sum, pid) => sum + of(pid), 0);
+
 /** As a percentage of one core. */
 async function cpuDuring(pids: number[], work: () => Promise<unknown>) {
-  const [cpu, start] = [cpuSecondsOf(pids), performance.now()];
-  await work();
-  return (100_000 * (cpuSecondsOf(pids) - cpu)) / (performance.now() - start);
+  const before = total(pids, cpuMs);
+  const elapsedMs = await timed(work);
+  return (100 * (total(pids, cpuMs) - before)) / elapsedMs;
 }
 
 const mb = (megabytes: number) => `${megabytes.toFixed(0)} MB`;
-const percent = (share: number) => `${share.toFixed(1)}% of a core`;
+const percent = (share: number) => `${share.toFixed(2)}% of a core`;
 
 export async function memoryRows(ours, tmux) {
   writeFileSync(join(ours.project, 'lines'), Array.from({ length: LINES }, workloads().plain).join(''));
@@ -33,7 +35,7 @@ export async function memoryRows(ours, tmux) {
       while (!(await side.read(id)).includes('filled')) await sleep(20);
   }
   await sleep(REST_MS);
-  const [own, peer] = [megabytesOf(ours.pids), megabytesOf(tmux.pids)];
+  const [own, peer] = [total(ours.pids, residentMb), total(tmux.pids, residentMb)];
   const cpu = await cpuDuring(ours.pids, () => sleep(REST_MS));
   return [
     {

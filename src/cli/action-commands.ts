@@ -109,6 +109,7 @@ export function addAction(noun: Command, action: Action) {
       helpFor(schema),
     );
     command.addOption(schema.type === 'boolean' ? option : option.argParser(parserFor(schema)));
+    if (schema.default === true) command.option(`--no-${flagOf(field).slice(2)}`, `The opposite of ${flagOf(field)}`);
   }
   command
     .usage(

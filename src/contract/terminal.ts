@@ -119,7 +119,7 @@ export const terminalActions = {
     ...change,
     callers: PERSON,
     summary: 'Choose whether a terminal returns after a reboot or a quit',
-    input: { id, restore: z.boolean().default(false).describe('Without it, the terminal is removed then') },
+    input: { id, restore: z.boolean().default(true).describe('When false, the terminal is removed then') },
     positional: ['id'],
   }),
   'terminal.drop': action({

@@ -46,7 +46,7 @@ test('after a power cut, history is back, shells reopen in their last folder, an
   await skerry.call('terminal.write', { id: shell, data: 'cd deep; echo be""fore; vim -u NONE\r' });
   await waitForText(skerry, shell, '~');
   await expect.poll(async () => (await list(skerry)).find(({ id }) => id === shell).cwd).toBe(deep);
-  await skerry.call('terminal.keep', { id: passing, restore: false });
+  await skerry.json('terminal', 'keep', passing, '--no-restore');
   await skerry.call('terminal.close', { id: ended });
 
   await skerry.powerOff();

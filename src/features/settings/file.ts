@@ -21,14 +21,16 @@ function unknownKey(key: string) {
 }
 
 function entriesOf(text: string) {
+  // An editor that saves in place leaves it empty for a moment.
+  if (!text.trim()) throw new Error('it is empty, and {} would give the defaults');
   const errors: ParseError[] = [];
-  const parsed: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const parsed: unknown = parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (first) {
     const cause = printParseErrorCode(first.error).replaceAll(/\B[A-Z]/g, ' $&');
     throw new Error(`line ${text.slice(0, first.offset).split('\n').length} is not UTF-8 JSON: ${cause.toLowerCase()}`);
   }
-  if (typeof parsed !== 'object' || Array.isArray(parsed)) throw new Error('it must hold one JSON object');
+  if (!parsed || typeof parsed !== 'object' || Array.isArray(parsed)) throw new Error('it must hold one JSON object');
   return Object.entries(parsed as Record<string, unknown>);
 }
 
@@ -45,14 +47,24 @@ export function readSettings(text: string) {
   return { settings, problems: problems.slice(0, MAX_PROBLEMS) };
 }
 
+function edit(text: string, key: SettingKey, value: unknown) {
+  const edited = applyEdits(
+    text,
+    modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
+  );
+  // Removing the only key leaves its trailing comma behind.
+  const errors: ParseError[] = [];
+  parse(edited, errors, { allowTrailingComma: true });
+  const at = errors[0]?.offset ?? -1;
+  return edited[at] === ',' ? edited.slice(0, at) + edited.slice(at + 1) : edited;
+}
+
 /** The text with one key set, or without a value removed, and all else as the person wrote it. */
 export function withSetting(text: string, key: SettingKey, value?: unknown) {
-  const edit = (source: string, to: unknown) =>
-    applyEdits(source, modify(source, [key], to, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
   const valueIn = (source: string) => JSON.stringify(entriesOf(source).find(([name]) => name === key)?.[1]);
 
   // Of a key that is written twice, an edit reaches the first, and the last counts.
-  let rest = text || '{}\n';
-  while (valueIn(edit(rest, value)) !== JSON.stringify(value)) rest = edit(rest, undefined);
-  return edit(rest, value);
+  let rest = text;
+  while (valueIn(edit(rest, key, value)) !== JSON.stringify(value)) rest = edit(rest, key, undefined);
+  return edit(rest, key, value);
 }

@@ -17,7 +17,7 @@ type State = { settings: Settings; problems: SettingsProblem[] };
 
 export function startSettings({ db, events, home, log }: Kernel) {
   const path = join(home.root, 'settings.json');
-  const text = () => new TextDecoder().decode(readIfPresent(path));
+  const text = () => new TextDecoder().decode(readIfPresent(path) ?? Buffer.from('{}\n'));
   const stored = db.get<{ state: string }>('SELECT state FROM lastSettings')?.state;
   let state: State = stored ? (JSON.parse(stored) as State) : { settings: DEFAULT_SETTINGS, problems: [] };
 

@@ -59,6 +59,9 @@ export async function beginsInAlternate(history: History, from: number, end: num
   return endsInAlternate;
 }
 
+/** A text that was built up bit by bit is held as all those bits, at thirty times the size. */
+const flat = (text: string) => Buffer.from(text).toString();
+
 /** Replays a range on a blank screen. Gives the last rows that scrolled away, at least `count` if there were so many. */
 export async function renderRange(
   history: History,
@@ -75,7 +78,7 @@ export async function renderRange(
     },
   );
   function harvest(kept: number) {
-    for (const row of emulation.screen.takeScrollback(render, kept)) found.rows.push(row);
+    for (const row of emulation.screen.takeScrollback(render, kept)) found.rows.push(flat(row));
     if (found.rows.length > 2 * count) Object.assign(found, { rows: found.rows.slice(-count), cut: true });
   }
   await replay(history, emulation, range.end, () => harvest(SCROLLBACK_ROWS));

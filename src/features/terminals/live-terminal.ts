@@ -12,9 +12,6 @@ import { withoutQueries } from './sequences.ts';
 /** Well inside the keeper's window, so that a program is not held while we keep up. */
 const ACK_BYTES = 32 * 1024;
 
-/** A backlog this short is worked off at once, without waiting for a turn. */
-const SHORT_BYTES = 8 * 1024;
-
 /** A screen that nobody has written to or looked at for this long is checkpointed, and leaves memory. */
 const IDLE_MS = 3000;
 
@@ -132,8 +129,7 @@ export class LiveTerminal {
 
   #whenCurrent(looker: () => void) {
     this.#lookers.push(looker);
-    if (this.#emulation.backlogBytes <= SHORT_BYTES) this.#turn();
-    else this.#around.takeTurn(this.#turn);
+    this.#around.takeTurn(this.#turn);
   }
 
   readonly #turn = () => {

@@ -11,6 +11,8 @@ const MAX_MATCH_CHARS = 400;
 /** In output without styles, what may write over other text or move it. */
 const REDRAWING = /[\x1b\x08]|\r(?![\r\n]|$)/;
 
+const patternFor = (text: string) => new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), 'iu');
+
 /** The block that ends at `end`. It starts with a line, or in an endless line `overlap` bytes into the block before it. */
 async function blockBefore(history: History, end: number, overlap: number) {
   const start = Math.max(history.start, end - BLOCK_BYTES);
@@ -24,10 +26,7 @@ async function blockBefore(history: History, end: number, overlap: number) {
 
 /** The kept lines that hold `query` in any case, newest first. */
 export async function* matchingLines(history: History, query: string, signal: AbortSignal) {
-  const escaped = (text: string) => new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), 'iu');
-  const pattern = escaped(query);
-  // A program may draw the spaces between words by moving the cursor.
-  const words = query.split(/\s+/).map(escaped);
+  const pattern = patternFor(query);
   let inAlternate = false;
 
   for (let end = history.end; end > history.start;) {
@@ -40,7 +39,7 @@ export async function* matchingLines(history: History, query: string, signal: Ab
     let lines: string[] = [];
     if (!redraws && !inAlternate) {
       if (pattern.test(text)) lines = text.split('\n');
-    } else if (end === history.end || mayShow(text, words)) {
+    } else if (mayShow(text, query, end === history.end)) {
       const { rows, lastScreen } = await renderRange(history, { from, end, inAlternate }, textOfRow);
       lines = linesOf(rows.concat(lastScreen));
     }
@@ -53,8 +52,12 @@ export async function* matchingLines(history: History, query: string, signal: Ab
   }
 }
 
-/** Emulating is slow, so it is spared where a word was never written, unless a line was edited into it. */
-function mayShow(text: string, words: RegExp[]) {
+/**
+ * Emulating is slow, so it is spared where a word was never written whole. In an edited line,
+ * and on a screen that may still be showing, it is enough that each of its letters was.
+ */
+function mayShow(text: string, query: string, isNewest: boolean) {
   const written = text.replace(SEQUENCES, '');
-  return written.includes('\b') || words.every((word) => word.test(written));
+  const parts = query.match(isNewest || written.includes('\b') ? /\S/gu : /\S+/g) ?? [];
+  return [...new Set(parts)].every((part) => patternFor(part).test(written));
 }

@@ -1,19 +1,23 @@
-/** Shares the daemon between busy terminals: one short turn for one of them, then whatever else is waiting. */
+/** After this long, keys, actions and output get their turn. */
+const ROUND_MS = 2;
+
+/** Shares the daemon between busy terminals: each gets a short turn in order, and all else runs in between. */
 export function createTurns() {
   const waiting = new Set<() => void>();
-  let scheduled = false;
+  let next: NodeJS.Immediate | undefined;
 
-  function next() {
-    const [turn] = waiting;
-    if (turn) waiting.delete(turn);
-    scheduled = waiting.size > 0;
-    if (scheduled) setImmediate(next);
-    turn?.();
+  function round() {
+    const deadline = performance.now() + ROUND_MS;
+    for (const turn of waiting) {
+      waiting.delete(turn);
+      turn();
+      if (performance.now() > deadline) break;
+    }
+    next = waiting.size > 0 ? setImmediate(round) : undefined;
   }
 
   return (turn: () => void) => {
     waiting.add(turn);
-    if (!scheduled) setImmediate(next);
-    scheduled = true;
+    next ??= setImmediate(round);
   };
 }
