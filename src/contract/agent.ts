@@ -10,6 +10,7 @@ export type AgentStatus = z.infer<typeof AgentStatus>;
 export const Agent = z.object({
   id: z.string(),
   provider: z.string(),
+  face: z.enum(['terminal', 'chat']).describe('What its card shows at first'),
   title: z.string(),
   status: AgentStatus,
   detail: z.string().optional().describe('The current step, what it waits for, or why it failed'),

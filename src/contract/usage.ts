@@ -2,7 +2,7 @@
 import { z } from 'zod';
 
 export const Usage = z.object({
-  tokens: z.int().optional().describe('In and out, in this conversation'),
+  tokens: z.int().optional().describe('As the CLI counts them: in the whole conversation, or in its context'),
   costUsd: z.number().optional(),
   contextPercent: z.number().optional(),
 });

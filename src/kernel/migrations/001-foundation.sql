@@ -97,6 +97,7 @@ CREATE INDEX itemsByClosing ON items (closedAt);
 CREATE TABLE agents (
   id TEXT PRIMARY KEY,
   provider TEXT NOT NULL,
+  face TEXT NOT NULL,
   title TEXT NOT NULL,
   terminalId TEXT NOT NULL,
   cwd TEXT NOT NULL,

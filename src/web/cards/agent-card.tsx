@@ -1,10 +1,13 @@
-import { CirclePause, Power, Trash2 } from 'lucide-react';
+import { CirclePause, Download, Power, Trash2 } from 'lucide-react';
+import { useState } from 'react';
 import type { Agent } from '../../contract/agent.ts';
-import { Requests } from '../inbox/request.tsx';
+import { download } from '../chat/download.ts';
+import { Standing } from '../chat/standing.tsx';
+import { usageText } from '../chat/usage.ts';
 import { useSession, useShortPath, useWorkspace } from '../session/session.ts';
 import { PROFILES } from '../ui/profiles.ts';
-import { Prose } from '../ui/prose.tsx';
 import { AGENT_LOOKS } from '../ui/status.tsx';
+import { AgentChat } from './agent-chat.tsx';
 import { CardFrame } from './card-frame.tsx';
 import { CardMenu } from './card-menu.tsx';
 import { useCuedTerminal, type CardProps } from './cue.ts';
@@ -22,6 +25,11 @@ function AgentMenu({ agent: { id, title, running, status } }: { agent: Agent }) 
       rename={(renamed) => call('agent.rename', { id, title: renamed })}
       verbs={[
         inTurn && { name: 'Interrupt', icon: CirclePause, run: () => attempt('agent.interrupt', { id }) },
+        {
+          name: 'Export as Markdown',
+          icon: Download,
+          run: () => attempt('agent.export', { id }).then((reply) => reply && download(`${title}.md`, reply.text)),
+        },
         running && {
           name: 'Close',
           icon: Power,
@@ -39,34 +47,23 @@ function AgentMenu({ agent: { id, title, running, status } }: { agent: Agent }) 
   );
 }
 
-/** What it asks, or else why it has stopped; and the messages that wait for it. */
-function Footer({ agent: { id, status, detail, queued } }: { agent: Agent }) {
-  const items = useWorkspace((workspace) => workspace.items.filter(({ agentId }) => agentId === id));
-  const stopped = items.length === 0 && ['needs-you', 'failed', 'limited'].includes(status);
-  return (
-    // The canvas leaves the wheel to an element of the class `nowheel`.
-    <footer className={items.length > 0 ? 'card-footer nowheel' : 'card-footer'}>
-      <Requests items={items} />
-      {stopped && detail && (
-        <p className="card-detail">
-          <Prose text={detail} />
-        </p>
-      )}
-      {queued > 0 && (
-        <p className="dim">{queued === 1 ? '1 message waits' : `${queued} messages wait`} to be delivered</p>
-      )}
-    </footer>
-  );
-}
-
 export function AgentCard({ id, cue }: CardProps) {
   const short = useShortPath();
   const view = useCuedTerminal(cue);
   const agent = useWorkspace(({ agents }) => agents.find((each) => each.id === id));
   const hasTerminal = useWorkspace(({ terminals }) => terminals.some((each) => each.id === agent?.terminalId));
+  const [chosenFace, setFace] = useState<Agent['face']>();
   if (!agent) return null;
 
   const { name, hint } = PROFILES[agent.profile];
+  const isChat = (chosenFace ?? agent.face) === 'chat';
+  const usage = usageText(agent.usage);
+  const footer = (
+    // The canvas leaves the wheel to an element of the class `nowheel`.
+    <footer className="card-footer nowheel">
+      <Standing agent={agent} />
+    </footer>
+  );
   return (
     <CardFrame
       mark={agent.provider}
@@ -75,14 +72,30 @@ export function AgentCard({ id, cue }: CardProps) {
         { text: short(agent.cwd), hint: agent.cwd },
         { text: name, hint },
         agent.running ? UNSANDBOXED : { text: 'Ended' },
+        ...(usage ? [{ text: usage, hint: usage }] : []),
       ]}
       look={AGENT_LOOKS[agent.status]}
       step={agent.detail?.replaceAll(`${agent.cwd}/`, '') ?? short(agent.cwd)}
-      menu={<AgentMenu agent={agent} />}
+      menu={
+        <>
+          <button className="button quiet" onClick={() => setFace(isChat ? 'terminal' : 'chat')}>
+            {isChat ? 'Terminal' : 'Chat'}
+          </button>
+          <AgentMenu agent={agent} />
+        </>
+      }
       onEnter={() => view.current?.focus()}
     >
-      {hasTerminal && <TerminalView id={agent.terminalId} ref={view} />}
-      <Footer agent={agent} />
+      {isChat ? (
+        <AgentChat agent={agent} ref={view}>
+          {footer}
+        </AgentChat>
+      ) : (
+        <>
+          {hasTerminal && <TerminalView id={agent.terminalId} ref={view} />}
+          {footer}
+        </>
+      )}
     </CardFrame>
   );
 }

@@ -2,7 +2,7 @@ import type { Subject } from '../../contract/inbox.ts';
 import { visible } from '../../contract/visible.ts';
 import { useShortPath } from '../session/session.ts';
 
-function Diff({ hunks }: { hunks: string }) {
+export function Diff({ hunks }: { hunks: string }) {
   return hunks
     .replace(/\n$/, '')
     .split('\n')

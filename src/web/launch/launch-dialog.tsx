@@ -1,4 +1,4 @@
-import { useRef, useState, type KeyboardEvent, type SyntheticEvent } from 'react';
+import { useRef, useState, type SyntheticEvent } from 'react';
 import type { Profile } from '../../contract/caller.ts';
 import type { Output } from '../../contract/registry.ts';
 import { useSession, useShortPath } from '../session/session.ts';
@@ -7,19 +7,15 @@ import { Choice } from '../ui/choice.tsx';
 import { Cancel, Modal } from '../ui/modal.tsx';
 import { PROFILES } from '../ui/profiles.ts';
 import { Problem } from '../ui/prose.tsx';
+import { submitOnEnter } from '../ui/submit-on-enter.ts';
 import { FolderField } from './folder-field.tsx';
+import { chosenOptions, LaunchOptions } from './launch-options.tsx';
 import { ProviderList, type Providers } from './providers.tsx';
 
 /** What the dialog starts from: the recent folders, and perhaps a provider. */
 export type LaunchStart = Output<'folder.recent'> & { provider?: string };
 
 type Props = { start: LaunchStart; providers: Providers; onClose: () => void; onLaunched: (id: string) => void };
-
-function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
-  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
-}
 
 export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
   const { call } = useSession();
@@ -52,13 +48,15 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
     (each) => each && provider.profiles.includes(each),
   );
 
-  const launch = (event: SyntheticEvent) => {
+  const launch = (event: SyntheticEvent<HTMLFormElement>) => {
     event.preventDefault();
+    const options = chosenOptions(event.currentTarget);
     submit(async () => {
       const { id } = await call('agent.launch', {
         provider: provider.id,
         cwd,
         profile,
+        ...options,
         prompt: prompt.trim() || undefined,
       });
       launched.current = true;
@@ -106,6 +104,7 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
             ))}
           </div>
         </fieldset>
+        <LaunchOptions provider={provider} cwd={cwd} />
         <label className="field">
           <span className="label">Prompt</span>
           <textarea

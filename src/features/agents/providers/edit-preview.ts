@@ -33,9 +33,15 @@ export function hunks(before: string, after: string) {
     .join('\n');
 }
 
+/** For a part of a file, whose line numbers are not known. */
+export const fragmentHunks = (before: string, after: string) =>
+  hunks(`${before}\n`, `${after}\n`)
+    .replaceAll(/^@@ .*/gm, '@@')
+    .replace(/^@@\n/, '');
+
 function diffIn(content: string | undefined, { before, after, everywhere }: Replacement) {
   if (before === undefined) return hunks(content ?? '(all that the file holds now, which cannot be shown)\n', after);
-  if (!before || !content?.includes(before)) return hunks(before, after);
+  if (!before || !content?.includes(before)) return fragmentHunks(before, after);
   return hunks(content, everywhere ? content.replaceAll(before, () => after) : content.replace(before, () => after));
 }
 

@@ -2,7 +2,7 @@
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Subject } from '../../../../contract/inbox.ts';
-import { editOf, hunks } from '../edit-preview.ts';
+import { editOf, fragmentHunks, hunks } from '../edit-preview.ts';
 import type { ToolCall } from './payload.ts';
 
 const MAX_STEP_CHARS = 120;
@@ -86,5 +86,5 @@ export const stepOf = (call: ToolCall) => `${call.tool_name.replace(/^mcp__.+?__
 export function diffOf({ tool_name: tool, tool_input: input }: ToolCall) {
   const [write, edit] = [Write.safeParse(input).data, Edit.safeParse(input).data];
   if (tool === 'Write' && write) return hunks('', write.content);
-  return tool === 'Edit' && edit ? hunks(`${edit.old_string}\n`, `${edit.new_string}\n`) : undefined;
+  return tool === 'Edit' && edit ? fragmentHunks(edit.old_string, edit.new_string) : undefined;
 }

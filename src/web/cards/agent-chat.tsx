@@ -1,0 +1,26 @@
+import { useImperativeHandle, useRef, type ReactNode, type Ref } from 'react';
+import type { Agent } from '../../contract/agent.ts';
+import { Composer } from '../chat/composer.tsx';
+import { Transcript } from '../chat/transcript.tsx';
+import type { TerminalHandle } from './terminal/terminal-view.tsx';
+
+/** An agent's card as a chat, in place of its terminal. `children` come between the conversation and the composer. */
+export function AgentChat({ agent, ref, children }: { agent: Agent; ref: Ref<TerminalHandle>; children: ReactNode }) {
+  const composer = useRef<HTMLTextAreaElement>(null);
+  useImperativeHandle(ref, () => ({ focus: () => composer.current?.focus(), claim: () => undefined }), []);
+
+  return (
+    <div className="card-chat" ref={keepWheel}>
+      <Transcript agent={agent} />
+      {children}
+      {agent.running && agent.status !== 'unknown' && <Composer agent={agent} ref={composer} />}
+    </div>
+  );
+}
+
+/** As with a terminal, the wheel is the chat's only while it has focus, and a pinch is always the canvas's. */
+function keepWheel(element: HTMLDivElement) {
+  const onWheel = (event: WheelEvent) => element.matches(':focus-within') && !event.ctrlKey && event.stopPropagation();
+  element.addEventListener('wheel', onWheel, { passive: true });
+  return () => element.removeEventListener('wheel', onWheel);
+}

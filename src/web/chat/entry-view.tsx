@@ -1,0 +1,60 @@
+import { ChevronRight, X } from 'lucide-react';
+import { lazy, memo, Suspense, useState } from 'react';
+import type { Entry } from '../../contract/transcript.ts';
+import { visible } from '../../contract/visible.ts';
+import { Diff } from '../inbox/subject.tsx';
+
+const Markdown = lazy(async () => ({ default: (await import('./markdown.tsx')).Markdown }));
+
+/** Parsing some Markdown takes time out of all proportion to its length, so a longer reply is shown as it was written. */
+const MAX_MARKDOWN_CHARS = 50_000;
+
+type Of<Type> = Extract<Entry, { type: Type }>;
+
+function Tool({ call, result }: { call: Of<'tool'>; result?: Of<'result'> }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details className="chat-tool" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        <ChevronRight size={13} />
+        <strong>{visible(call.name.replace(/^mcp__.+?__/, ''))}</strong>
+        <code className="truncate">{visible(call.summary)}</code>
+        {result?.failed && <X size={13} className="problem" aria-label="Failed" />}
+      </summary>
+      {open && <pre className="request-text">{call.diff ? <Diff hunks={call.diff} /> : visible(call.text)}</pre>}
+      {open && result?.text && <pre className="request-text dim">{visible(result.text)}</pre>}
+    </details>
+  );
+}
+
+/** A result is shown inside its call. */
+export const EntryView = memo(function EntryView({
+  entry,
+  result,
+}: {
+  entry: Exclude<Entry, Of<'result'>>;
+  result?: Of<'result'>;
+}) {
+  const text = visible(entry.text);
+  const plain = <p className="chat-plain">{text}</p>;
+  switch (entry.type) {
+    case 'user':
+      return <p className="chat-prompt chat-plain">{text}</p>;
+    case 'assistant':
+      return (
+        <div className="chat-reply">
+          {text.length > MAX_MARKDOWN_CHARS ? (
+            plain
+          ) : (
+            <Suspense fallback={plain}>
+              <Markdown text={text} />
+            </Suspense>
+          )}
+        </div>
+      );
+    case 'tool':
+      return <Tool call={entry} result={result} />;
+    case 'notice':
+      return <p className={entry.failed ? 'chat-plain problem' : 'chat-plain dim'}>{text}</p>;
+  }
+});

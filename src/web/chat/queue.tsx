@@ -1,0 +1,38 @@
+import { Clock, X } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { Agent } from '../../contract/agent.ts';
+import type { Output } from '../../contract/registry.ts';
+import { visible } from '../../contract/visible.ts';
+import { useSession } from '../session/session.ts';
+import { IconButton } from '../ui/icon-button.tsx';
+
+/** The messages that wait for an agent. Each can be taken back. */
+export function Queue({ agent }: { agent: Agent }) {
+  const { call, attempt } = useSession();
+  const [messages, setMessages] = useState<Output<'agent.queue'>['messages']>([]);
+  const { id, queued } = agent;
+
+  useEffect(() => {
+    const superseded = new AbortController();
+    // The list is read again at the agent's next change, so a failure needs no report.
+    call('agent.queue', { id: agent.id }, superseded.signal).then(
+      (reply) => setMessages(reply.messages),
+      () => undefined,
+    );
+    return () => superseded.abort();
+  }, [call, agent]);
+
+  return (
+    <ul className="queue" aria-label={queued === 1 ? '1 message waits' : `${queued} messages wait`}>
+      {messages.map(({ seq, text }) => (
+        <li key={seq}>
+          <Clock size={13} aria-label="Queued" />
+          <span className="truncate" title={visible(text)}>
+            {visible(text)}
+          </span>
+          <IconButton icon={X} label="Take back" onClick={() => void attempt('agent.unsend', { id, seq })} />
+        </li>
+      ))}
+    </ul>
+  );
+}
