@@ -115,9 +115,18 @@ const replies: { [Name in ActionName]?: (output: Output<Name>) => string } = {
     table([], [[statusCell(status), detail, timedOut ? '(the time ran out)' : '']]),
   'card.list': ({ cards }) =>
     table(
-      ['ID', 'X', 'Y', 'WIDTH', 'HEIGHT'],
-      cards.map(({ id, x, y, width, height }) => [id, ...[x, y, width, height].map(Math.round)]),
+      ['ID', 'KIND', 'X', 'Y', 'WIDTH', 'HEIGHT'],
+      cards.map(({ id, kind, x, y, width, height }) => [id, kind, ...[x, y, width, height].map(Math.round)]),
       'No cards.',
+    ),
+  'note.list': ({ notes }) =>
+    notes.map(({ id, owner, text }) => `${paint('bold', id)}  by ${owner}\n${indent(visible(text))}`).join('\n\n') ||
+    'No notes. Add one with `skerry note add TEXT`.',
+  'region.list': ({ regions }) =>
+    table(
+      ['ID', 'NAME', 'COLOUR', 'CARDS'],
+      regions.map(({ id, name, colour, cards }) => [id, name, colour, cards.join(' ')]),
+      'No regions. Add one with `skerry region add NAME`.',
     ),
   'event.wait': ({ events, latest }) =>
     table(

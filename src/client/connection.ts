@@ -1,5 +1,6 @@
 /** A view's connection: typed calls, and a mirror of the workspace that resumes by itself. */
 import { SkerryError } from '../contract/errors.ts';
+import type { Event } from '../contract/event.ts';
 import { routes } from '../contract/routes.ts';
 import type { DaemonFrame, ViewFrame } from '../contract/socket-frames.ts';
 import type { Call } from './call.ts';
@@ -19,6 +20,8 @@ type Pending = {
 
 export type ConnectionListener = {
   onWorkspace(workspace: Workspace): void;
+  /** For news that leaves no mark on the workspace. */
+  onEvent?(event: Event): void;
   onReach(reach: Reach): void;
   /** The daemon that came back is of another build than this page. */
   onUpgrade(): void;
@@ -53,7 +56,8 @@ export function connect(transport: Transport, listener: ConnectionListener) {
         return listener.onWorkspace(workspace);
       case 'events':
         workspace &&= frame.events.reduce(applyEvent, workspace);
-        return workspace && listener.onWorkspace(workspace);
+        if (workspace) listener.onWorkspace(workspace);
+        return frame.events.forEach((event) => listener.onEvent?.(event));
     }
   }
 

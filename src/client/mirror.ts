@@ -26,12 +26,20 @@ function changesOf({ agents, terminals, items, cards }: Workspace, event: Event)
       return { items: without(items, event.id) };
     case 'card.changed':
       return { cards: withRecord(cards, event.card) };
+    case 'card.placed': {
+      const places = new Map(event.places.map((place) => [place.id, place]));
+      return { cards: cards.map((card) => (places.has(card.id) ? { ...card, ...places.get(card.id) } : card)) };
+    }
+    case 'home.changed':
+      return { home: event.home };
     case 'card.removed':
       return { cards: without(cards, event.id) };
     case 'settings.changed':
       return { settings: event.settings, settingsProblems: event.problems };
     case 'agent.finished':
     case 'limits.changed':
+    case 'attention.raised':
+    case 'attention.settled':
     case 'link.created':
     case 'link.revoked':
       return {};

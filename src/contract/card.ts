@@ -1,35 +1,61 @@
 import { z } from 'zod';
-import { action, ANYONE, PERSON } from './action.ts';
+import { action, ANYONE } from './action.ts';
 import { id } from './fields.ts';
-import { CARD_MAX, CARD_MIN } from './limits.ts';
+import { MAX_PLACES, MAX_POSITION, SIDES } from './limits.ts';
 
-const position = z.number().min(-1e6).max(1e6);
+const position = z.number().min(-MAX_POSITION).max(MAX_POSITION);
+const side = z.number().positive().max(SIDES.region.max);
 
-/** A place on the canvas. It has the id of the agent or terminal that it shows. */
-export const Card = z.object({
+export const someBox = z.object({ x: position, y: position, width: side, height: side }).partial().shape;
+
+/** None can be taken for a status, which has amber, green and red. */
+export const Colour = z.enum(['blue', 'violet', 'pink', 'cyan', 'grey']);
+export type Colour = z.infer<typeof Colour>;
+
+export const Place = z.object({
   id: z.string(),
-  kind: z.enum(['agent', 'terminal']),
-  x: position,
-  y: position,
-  width: z.number().min(CARD_MIN.width).max(CARD_MAX),
-  height: z.number().min(CARD_MIN.height).max(CARD_MAX),
+  x: z.number(),
+  y: z.number(),
+  width: z.number(),
+  height: z.number(),
   z: z.int().describe('Higher is in front'),
 });
+export type Place = z.infer<typeof Place>;
+
+const drawn = { colour: Colour, owner: z.string().describe('`person`, or the agent or link that added it') };
+
+export const Note = Place.extend({ kind: z.literal('note'), text: z.string(), ...drawn });
+export type Note = z.infer<typeof Note>;
+
+export const Region = Place.extend({ kind: z.literal('region'), name: z.string(), ...drawn });
+export type Region = z.infer<typeof Region>;
+
+/** Whatever lies on the canvas. The card of an agent or a terminal has its id. */
+export const Card = z.discriminatedUnion('kind', [Place.extend({ kind: z.enum(['agent', 'terminal']) }), Note, Region]);
 export type Card = z.infer<typeof Card>;
 
 export const cardActions = {
   'card.list': action({
-    summary: 'List the cards on the canvas',
+    summary: 'List what lies on the canvas: agents, terminals, notes and regions',
     effect: 'read',
     callers: ANYONE,
     input: {},
     output: { cards: z.array(Card) },
   }),
   'card.place': action({
-    summary: 'Move or resize a card, and bring it to the front',
+    summary: 'Move or resize a card, note or region, and bring it to the front',
     effect: 'change',
-    callers: PERSON,
-    input: { id, ...Card.pick({ x: true, y: true, width: true, height: true }).partial().shape },
+    callers: ANYONE,
+    input: {
+      id: id.optional().describe('A region that only moves carries what it holds'),
+      ...someBox,
+      places: z
+        .array(z.strictObject({ id, ...someBox }))
+        .min(1)
+        .max(MAX_PLACES)
+        .optional()
+        .describe('Instead of `id`: several as one change, the last in front; nothing else is carried'),
+    },
     output: {},
     positional: ['id'],
   }),

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { action, ANYONE } from './action.ts';
 import { Agent } from './agent.ts';
-import { Card } from './card.ts';
+import { Notice } from './attention.ts';
+import { Card, Place } from './card.ts';
 import { timeoutMs } from './fields.ts';
+import { Home } from './home.ts';
 import { Item } from './inbox.ts';
 import { Settings, SettingsProblem } from './settings.ts';
 import { Terminal } from './terminal.ts';
@@ -24,7 +26,12 @@ const Change = z.discriminatedUnion('type', [
   event('item.opened', { item: Item }),
   event('item.closed', { id, agentId: id.optional(), outcome: z.enum(['answered', 'withdrawn']) }),
   event('card.changed', { card: Card }),
+  event('card.placed', { places: z.array(Place) }),
   event('card.removed', { id }),
+  event('home.changed', { home: Home }),
+  event('attention.raised', { notice: Notice }),
+  /** The person has looked, or there is no longer a need to. */
+  event('attention.settled', { about: id }),
   event('settings.changed', { settings: Settings, problems: z.array(SettingsProblem) }),
   event('link.created', { id, name: z.string() }),
   event('link.revoked', { id }),

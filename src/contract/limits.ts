@@ -30,9 +30,31 @@ export const MAX_RUNNING_TERMINALS = 500;
 export const MAX_QUEUED_MESSAGES = 100;
 export const MAX_OPEN_ITEMS_PER_ASKER = 50;
 
-/** A card's sides, in pixels at full size. */
-export const CARD_MIN = { width: 320, height: 200 };
-export const CARD_MAX = 8000;
+/** The sides of what lies on the canvas, in pixels at full size. */
+const CARD_SIDES = { minWidth: 320, minHeight: 200, max: 8000 };
+export const SIDES = {
+  agent: CARD_SIDES,
+  terminal: CARD_SIDES,
+  note: { minWidth: 160, minHeight: 96, max: 8000 },
+  region: { minWidth: 200, minHeight: 120, max: 50_000 },
+};
+
+/** A new card holds a terminal of the default size at the default font, and a new region holds such a card. */
+export const NEW_SIZES = {
+  card: { width: 812, height: 568 },
+  note: { width: 288, height: 176 },
+  region: { width: 860, height: 640 },
+};
+
+export const MAX_POSITION = 1_000_000;
+export const MAX_PLACES = 5000;
+export const MAX_NOTE_CHARS = 20_000;
+
+/** Of notes, and of regions. */
+export const MAX_DRAWINGS = 500;
+
+export const HOME_GRID = { minColumns: 2, maxColumns: 6, minRows: 2, maxRows: 24 };
+export const MAX_PICTURE_BYTES = 5 * 1024 * 1024;
 
 /** Agents may start agents this many levels deep. */
 export const MAX_AGENT_DEPTH = 4;

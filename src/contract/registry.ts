@@ -2,16 +2,20 @@
 import type { z } from 'zod';
 import { mayCall } from './action.ts';
 import { agentActions } from './agent.ts';
+import { attentionActions } from './attention.ts';
 import type { Caller } from './caller.ts';
 import { cardActions } from './card.ts';
 import { daemonActions } from './daemon.ts';
 import { endpointActions } from './endpoint.ts';
 import { eventActions } from './event.ts';
 import { folderActions } from './folder.ts';
+import { homeActions } from './home.ts';
 import { inboxActions } from './inbox.ts';
 import { linkActions } from './link.ts';
 import { messageActions } from './message.ts';
+import { noteActions } from './note.ts';
 import { providerActions } from './provider.ts';
+import { regionActions } from './region.ts';
 import { settingsActions } from './settings.ts';
 import { terminalActions } from './terminal.ts';
 import { transcriptActions } from './transcript.ts';
@@ -29,6 +33,10 @@ export const actions = {
   ...workspaceActions,
   ...eventActions,
   ...cardActions,
+  ...noteActions,
+  ...regionActions,
+  ...homeActions,
+  ...attentionActions,
   ...folderActions,
   ...settingsActions,
   ...linkActions,

@@ -86,6 +86,14 @@ export const settingsActions = {
     input: {},
     output: { path: z.string(), settings: Settings, problems: z.array(SettingsProblem) },
   }),
+  'settings.describe': action({
+    summary: 'Give the JSON Schema and the default of each setting, for a form',
+    effect: 'read',
+    callers: PERSON,
+    internal: true,
+    input: {},
+    output: { path: z.string(), schemas: z.record(z.string(), z.unknown()), defaults: Settings },
+  }),
   'settings.set': action({
     summary: 'Change one setting',
     effect: 'change',

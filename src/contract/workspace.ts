@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { action, ANYONE } from './action.ts';
 import { Agent } from './agent.ts';
 import { Card } from './card.ts';
+import { Home } from './home.ts';
 import { Item } from './inbox.ts';
 import { Settings, SettingsProblem } from './settings.ts';
 import { Terminal } from './terminal.ts';
@@ -22,6 +23,7 @@ export const workspaceActions = {
       terminals: z.array(Terminal),
       items: z.array(Item),
       cards: z.array(Card),
+      home: Home,
     },
   }),
 };

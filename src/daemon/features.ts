@@ -1,6 +1,7 @@
 /** The one place where features are wired to each other. */
 import { startAccess } from '../features/access/index.ts';
 import { startAgents } from '../features/agents/index.ts';
+import { startAttention } from '../features/attention/index.ts';
 import { startCanvas } from '../features/canvas/index.ts';
 import { startEndpoints } from '../features/endpoints/index.ts';
 import { startFolders } from '../features/folders/index.ts';
@@ -13,13 +14,14 @@ import type { Kernel } from '../kernel/kernel.ts';
 
 export async function startFeatures(kernel: Kernel) {
   const settings = startSettings(kernel);
-  const canvas = startCanvas(kernel);
+  const canvas = startCanvas(kernel, settings);
   const folders = startFolders(kernel);
   const endpoints = startEndpoints(kernel);
   const inbox = startInbox(kernel);
   const terminals = await startTerminals(kernel, settings);
   const access = startAccess(kernel, terminals);
   const agents = startAgents(kernel, { terminals, inbox, folders, endpoints, settings });
+  const attention = startAttention(kernel, settings, agents.list);
   const workspace = startWorkspace(kernel, {
     settings: settings.current,
     settingsProblems: settings.problems,
@@ -27,12 +29,14 @@ export async function startFeatures(kernel: Kernel) {
     terminals: terminals.list,
     items: inbox.list,
     cards: canvas.list,
+    home: canvas.home,
   });
 
   return {
     handlers: {
       ...access.handlers,
       ...agents.handlers,
+      ...attention.handlers,
       ...canvas.handlers,
       ...endpoints.handlers,
       ...folders.handlers,

@@ -1,48 +1,81 @@
-/** The canvas's stored half: where each card lies. A card comes and goes with the agent or terminal that it shows. */
+/** The canvas's stored half: cards, notes, regions and Home. A card comes and goes with the agent or terminal that it shows. */
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 import type { Caller } from '../../contract/caller.ts';
 import type { Card } from '../../contract/card.ts';
 import { SkerryError } from '../../contract/errors.ts';
+import { withContents, type Box } from '../../contract/geometry.ts';
+import { NEW_SIZES } from '../../contract/limits.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
-import { freePlace } from './placement.ts';
+import type { SettingsFeature } from '../settings/index.ts';
+import { drawingHandlers } from './drawings.ts';
+import { createHome } from './home.ts';
+import { checkOwner, checkSize, createRecords, mayChange } from './records.ts';
 
-/** Holds a terminal of the default size at the default font. */
-const NEW_CARD = { width: 812, height: 568 };
+/** The repository that a folder lies in, or else the folder. One that holds the person's whole home is no project. */
+function projectOf(cwd: string) {
+  for (let folder = cwd; folder !== homedir() && folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, '.git'))) return folder;
+  return cwd;
+}
 
-export function startCanvas({ db, events }: Kernel) {
-  const list = () => db.all<Card>('SELECT * FROM cards ORDER BY rowid');
-  const find = (id: string) => db.get<Card>('SELECT * FROM cards WHERE id = ?', id);
+export function startCanvas(kernel: Kernel, settings: SettingsFeature) {
+  const records = createRecords(kernel);
+  const home = createHome(kernel);
 
-  function saveInFront(place: Omit<Card, 'z'>, by?: Caller) {
-    const z = (db.get<{ z?: number }>('SELECT max(z) AS z FROM cards WHERE id != ?', place.id)?.z ?? 0) + 1;
-    const card = { ...place, z };
-    events.record({ type: 'card.changed', card }, by, () => db.put('cards', card));
+  function add(kind: 'agent' | 'terminal', { id, cwd, owner }: { id: string; cwd: string; owner: string }) {
+    if (records.find(id)) return;
+    const project = projectOf(cwd);
+    const box = records.makeRoom(NEW_SIZES.card, records.find(owner)?.id ?? records.firstOf(project));
+    records.save({ id, kind, ...box, z: records.front() }, undefined, project);
   }
 
-  function add(id: string, kind: Card['kind']) {
-    if (!find(id)) saveInFront({ id, kind, ...freePlace(NEW_CARD, list()) });
-  }
-
-  function remove(id: string) {
-    if (find(id))
-      events.record({ type: 'card.removed', id }, undefined, () => db.run('DELETE FROM cards WHERE id = ?', id));
-  }
-
-  events.derive((change) => {
-    if (change.type === 'agent.changed') add(change.agent.id, 'agent');
-    if (change.type === 'terminal.changed' && !change.terminal.agentId) add(change.terminal.id, 'terminal');
-    if (change.type === 'agent.removed' || change.type === 'terminal.removed') remove(change.id);
+  kernel.events.derive((change) => {
+    if (change.type === 'agent.changed') add('agent', change.agent);
+    if (change.type === 'terminal.changed' && !change.terminal.agentId) add('terminal', change.terminal);
+    if ((change.type === 'agent.removed' || change.type === 'terminal.removed') && records.find(change.id))
+      records.delete(change.id);
   });
 
+  // A new keeper means a reboot or a quit. A mere restart of the daemon loses nothing.
+  if (kernel.keeper.isNew) {
+    if (!settings.current().keepNotes) records.idsOf('note').forEach(records.delete);
+    if (!settings.current().keepRegions) records.idsOf('region').forEach(records.delete);
+  }
+
+  function placed({ id, ...box }: { id: string } & Partial<Box>, caller: Caller): Card {
+    const card = { ...records.get(id), ...box };
+    checkOwner(caller, card);
+    checkSize(card.kind, card);
+    return card;
+  }
+
+  function carried(from: Card, to: Card, caller: Caller) {
+    if (from.kind !== 'region' || from.width !== to.width || from.height !== to.height) return [to];
+    return withContents([from], records.list())
+      .filter((card) => mayChange(caller, card))
+      .map((card) => ({ ...card, x: card.x + to.x - from.x, y: card.y + to.y - from.y }));
+  }
+
   const handlers: Handlers<'card'> = {
-    'card.list': () => ({ cards: list() }),
-    'card.place'(place, { caller }) {
-      const card = find(place.id);
-      if (!card)
-        throw new SkerryError('NOT_FOUND', `There is no card ${place.id}. \`skerry card list\` shows their ids.`);
-      saveInFront({ ...card, ...place }, caller);
+    'card.list': () => ({ cards: records.list() }),
+    'card.place'({ id, places, ...box }, { caller }) {
+      if (id !== undefined && !places)
+        records.place(carried(records.get(id), placed({ id, ...box }, caller), caller), caller);
+      else if (places && id === undefined && Object.keys(box).length === 0)
+        records.place(
+          places.map((place) => placed(place, caller)),
+          caller,
+        );
+      else throw new SkerryError('BAD_REQUEST', 'Give either `id` with its new place, or `places`.');
     },
   };
 
-  return { handlers, list };
+  return {
+    handlers: { ...handlers, ...drawingHandlers(records), ...home.handlers },
+    list: records.list,
+    home: home.current,
+  };
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Caller } from '../../contract/caller.ts';
 import { messageOf, SkerryError } from '../../contract/errors.ts';
-import { DEFAULT_SETTINGS, type SettingKey, type Settings, type SettingsProblem } from '../../contract/settings.ts';
+import { DEFAULT_SETTINGS, Settings, type SettingKey, type SettingsProblem } from '../../contract/settings.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { readIfPresent, replaceFile } from '../../platform/home.ts';
@@ -49,6 +49,11 @@ export function startSettings({ db, events, home, log }: Kernel) {
 
   const handlers: Handlers<'settings'> = {
     'settings.get': () => ({ path, ...refresh() }),
+    'settings.describe': () => ({
+      path,
+      schemas: Settings.toJSONSchema().properties ?? {},
+      defaults: DEFAULT_SETTINGS,
+    }),
     'settings.set'({ key, value: given }, { caller }) {
       // A command line has only text, so `14` and `true` arrive as their JSON.
       const errors: never[] = [];

@@ -9,7 +9,7 @@ const MAX_EVENTS_A_REPLY = 500;
 
 type State = Output<'workspace.state'>;
 type Lists = {
-  [Name in 'settings' | 'settingsProblems' | 'agents' | 'terminals' | 'items' | 'cards']: () => State[Name];
+  [Name in 'settings' | 'settingsProblems' | 'agents' | 'terminals' | 'items' | 'cards' | 'home']: () => State[Name];
 };
 
 export function startWorkspace({ events }: Kernel, lists: Lists) {
@@ -23,6 +23,7 @@ export function startWorkspace({ events }: Kernel, lists: Lists) {
     terminals: lists.terminals(),
     items: lists.items(),
     cards: lists.cards(),
+    home: lists.home(),
   });
 
   const handlers: Handlers<'workspace' | 'event'> = {

@@ -153,6 +153,7 @@ CREATE TABLE folders (
 
 -- Canvas
 
+-- `project` is for agents and terminals; the columns after it are for notes and regions.
 CREATE TABLE cards (
   id TEXT PRIMARY KEY,
   kind TEXT NOT NULL,
@@ -160,5 +161,22 @@ CREATE TABLE cards (
   y REAL NOT NULL,
   width REAL NOT NULL,
   height REAL NOT NULL,
-  z INTEGER NOT NULL
+  z INTEGER NOT NULL,
+  project TEXT,
+  text TEXT,
+  name TEXT,
+  colour TEXT,
+  owner TEXT,
+  removedAt INTEGER
+) STRICT;
+
+CREATE TABLE home (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  state TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE homePicture (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  mimeType TEXT NOT NULL,
+  data TEXT NOT NULL
 ) STRICT;

@@ -1,28 +1,45 @@
 import '@xyflow/react/dist/base.css';
 import './board.css';
-import { Background, MiniMap, ReactFlow, useViewportStore, type Node } from '@xyflow/react';
-import { useState, type CSSProperties, type ReactNode, type SyntheticEvent } from 'react';
+import { Background, ReactFlow, useViewportStore, ViewportPortal, type Node } from '@xyflow/react';
+import { useState, type CSSProperties, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { Card } from '../../contract/card.ts';
 import { useWorkspace } from '../session/session.ts';
-import { AGENT_LOOKS, terminalLook } from '../ui/status.tsx';
-import { useArrangement } from './arrangement.ts';
-import { FAR_ZOOM, MAX_ZOOM, MIN_ZOOM, rememberCamera, rememberedCamera } from './camera.ts';
+import { FAR_ZOOM, MAX_ZOOM, MIN_ZOOM, rememberedCamera } from './camera.ts';
 import { NODE_TYPES } from './card-node.tsx';
+import { useDesk } from './desk.ts';
+import { Minimap } from './minimap.tsx';
+import { boardEvents } from './pointer.ts';
 
 const DOT_GAP = 24;
 
-function nodeOf({ id, kind, x, y, width, height, z }: Card): Node {
-  return {
-    id,
-    type: kind,
-    position: { x, y },
-    width,
-    height,
-    measured: { width, height },
-    zIndex: z,
-    dragHandle: '.card-grip',
-    data: {},
+/** Regions are ground, so they keep their order beneath every card. What is being moved is above the rest. */
+const LAYER = 2 ** 28;
+
+const NO_DATA = {};
+
+/** An unchanged card keeps its node, so that the canvas has nothing to do for it. */
+function createNodes() {
+  const nodes = new WeakMap<Card, Node>();
+  return (card: Card, selected: boolean, lifted: boolean) => {
+    const { id, kind, x, y, width, height, z } = card;
+    const className = selected ? 'chosen' : '';
+    const known = nodes.get(card);
+    if (known?.className === className) return known;
+    const node = {
+      id,
+      type: kind,
+      position: { x, y },
+      width,
+      height,
+      measured: { width, height },
+      zIndex: z + (kind === 'region' ? 0 : lifted ? 2 * LAYER : LAYER),
+      className,
+      dragHandle: '.card-grip',
+      data: NO_DATA,
+    };
+    nodes.set(card, node);
+    return node;
   };
 }
 
@@ -42,68 +59,50 @@ function Ground() {
   return <Background gap={DOT_GAP * 2 ** Math.max(0, Math.floor(-Math.log2(zoom)))} size={2 / zoom} />;
 }
 
-function Overview() {
-  const tones = useWorkspace(({ agents, terminals }) =>
-    Object.fromEntries([
-      ...agents.map(({ id, status }) => [id, AGENT_LOOKS[status].tone] as const),
-      ...terminals.map((terminal) => [terminal.id, terminalLook(terminal).tone] as const),
-    ]),
-  );
+function Guides() {
+  const { arrangement, camera } = useDesk();
+  const guides = useStore(arrangement.store, (state) => state.guides);
   return (
-    <MiniMap
-      className="panel"
-      position="bottom-left"
-      ariaLabel="Minimap"
-      width={176}
-      height={112}
-      pannable
-      zoomable
-      nodeBorderRadius={24}
-      maskStrokeWidth={1}
-      nodeClassName={({ id }) => tones[id] ?? ''}
-    />
+    <ViewportPortal>
+      {guides.map(({ x, y, width, height }, index) => (
+        <div
+          key={index}
+          className={width && height ? 'guide band' : 'guide'}
+          style={{ left: x, top: y, width, height, '--zoom': camera.zoom() } as CSSProperties}
+        />
+      ))}
+    </ViewportPortal>
   );
 }
 
-/** The plane that cards lie on. `onShow` asks for a card to be brought into view. */
-export function Board({ onShow, onReady }: { onShow: (id: string) => void; onReady: () => void }) {
-  const { store, draft, place, raise } = useArrangement();
+/** The plane that cards lie on. */
+export function Board() {
+  const desk = useDesk();
+  const { arrangement, camera, gestures } = desk;
   const cards = useWorkspace((workspace) => workspace.cards);
-  const drafts = useStore(store, (state) => state.drafts);
+  const reversed = useWorkspace(({ settings }) => settings.scrollDirection === 'reversed');
+  const drafts = useStore(arrangement.store, (state) => state.drafts);
+  const selected = useStore(arrangement.store, (state) => state.selected);
   const [start] = useState(rememberedCamera);
-
-  const front = Math.max(0, ...cards.map(({ z }) => z)) + 1;
-  const nodes = cards.map((card) => nodeOf(drafts[card.id] ? { ...card, ...drafts[card.id], z: front } : card));
-
-  /** Calls `act` for an event in a card, if it came from an element that matches `selector`. */
-  const inCard =
-    (selector: string, act: (id: string) => void) =>
-    ({ target }: SyntheticEvent) => {
-      const id =
-        target instanceof Element && target.closest(selector)?.closest<HTMLElement>('.react-flow__node')?.dataset.id;
-      if (id) act(id);
-    };
+  const [nodeOf] = useState(createNodes);
+  const [events] = useState(() => boardEvents(desk));
 
   return (
     <Distance>
       <ReactFlow
-        nodes={nodes}
+        nodes={cards.map((card) => nodeOf(drafts.get(card.id) ?? card, selected.has(card.id), drafts.has(card.id)))}
         nodeTypes={NODE_TYPES}
-        onInit={onReady}
-        onNodeDrag={(_, { id, position }) => draft(id, position)}
-        onNodeDragStop={(_, { id, position }) => void place(id, position)}
-        onPointerDownCapture={inCard('*', raise)}
-        onDoubleClick={inCard('.card-grip', onShow)}
-        onKeyUp={(event) => event.key === 'Tab' && inCard('.card:focus', onShow)(event)}
-        onPaneClick={() => document.querySelector<HTMLElement>('.card :focus, .card:focus')?.blur()}
+        {...events}
+        onInit={() => start ?? camera.showAll(cards, { atOnce: true })}
+        onNodeDragStop={gestures.end}
         defaultViewport={start}
-        onMoveEnd={(_, camera) => rememberCamera(camera)}
+        onMoveEnd={camera.onRest}
         minZoom={MIN_ZOOM}
         maxZoom={MAX_ZOOM}
         panOnScroll
-        panOnScrollSpeed={1}
+        panOnScrollSpeed={reversed ? -1 : 1}
         zoomOnDoubleClick={false}
-        // Every key belongs to the cards.
+        // Keys and selection belong to the commands.
         deleteKeyCode={null}
         selectionKeyCode={null}
         multiSelectionKeyCode={null}
@@ -115,7 +114,8 @@ export function Board({ onShow, onReady }: { onShow: (id: string) => void; onRea
         proOptions={{ hideAttribution: true }}
       >
         <Ground />
-        {cards.length > 0 && <Overview />}
+        <Guides />
+        {cards.length > 0 && <Minimap />}
       </ReactFlow>
     </Distance>
   );

@@ -1,7 +1,7 @@
-import { useReactFlow, type Rect, type Viewport } from '@xyflow/react';
-import { useMemo, type RefObject } from 'react';
+import type { ReactFlowInstance, Viewport } from '@xyflow/react';
+import { boundsOf, boxOf, centreOf, encloses, type Box, type Point } from '../../contract/geometry.ts';
 
-export const MIN_ZOOM = 0.08;
+export const MIN_ZOOM = 0.05;
 export const MAX_ZOOM = 2;
 
 /** Further out than this, a terminal cannot be read, and cards show their summaries. */
@@ -10,11 +10,14 @@ export const FAR_ZOOM = 0.45;
 /** A card that is wholly in sight, and at least this large, is left where it is when the person turns to it. */
 const COMFORTABLE_ZOOM = 0.7;
 
+/** What is larger, such as a region, is shown whole even if it then cannot be read. */
+const LARGE_SIDE = 2000;
+
 const CAMERA_KEY = 'skerry.camera';
 const GLIDE_MS = 240;
 
 /** Each tab keeps its own camera, and a new tab starts from the one used last. */
-export function rememberCamera(camera: Viewport) {
+function rememberCamera(camera: Viewport) {
   for (const storage of [sessionStorage, localStorage]) storage.setItem(CAMERA_KEY, JSON.stringify(camera));
 }
 
@@ -23,7 +26,7 @@ export function rememberedCamera() {
   return stored === null ? undefined : (JSON.parse(stored) as Viewport);
 }
 
-function framing(box: Rect, stage: Rect, least: number): Viewport {
+function framing(box: Box, stage: Box, least: number): Viewport {
   const zoom = Math.max(least, Math.min(1, stage.width / box.width, stage.height / box.height));
   return {
     zoom,
@@ -32,51 +35,66 @@ function framing(box: Rect, stage: Rect, least: number): Viewport {
   };
 }
 
-function isInSight(box: Rect, stage: DOMRect, { x, y, zoom }: Viewport) {
-  const { left, right, top, bottom } = new DOMRect(
-    x + box.x * zoom,
-    y + box.y * zoom,
-    box.width * zoom,
-    box.height * zoom,
-  );
-  return left >= stage.left && right <= stage.right && top >= stage.top && bottom <= stage.bottom;
-}
-
-function boundsOf(boxes: Rect[]): Rect {
-  const x = Math.min(...boxes.map((box) => box.x));
-  const y = Math.min(...boxes.map((box) => box.y));
-  return {
-    x,
-    y,
-    width: Math.max(...boxes.map((box) => box.x + box.width)) - x,
-    height: Math.max(...boxes.map((box) => box.y + box.height)) - y,
-  };
-}
-
 const glide = () => ({
   duration: matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : GLIDE_MS,
   interpolate: 'linear' as const,
 });
 
-/** `stage` is the part of the window that no panel covers. */
-export function useCamera(stage: RefObject<HTMLElement | null>) {
-  const flow = useReactFlow();
-  return useMemo(() => {
-    const area = () => (stage.current ?? document.body).getBoundingClientRect();
-    return {
-      show(box: Rect) {
-        const now = flow.getViewport();
-        if (now.zoom < COMFORTABLE_ZOOM || !isInSight(box, area(), now))
-          void flow.setViewport(framing(box, area(), FAR_ZOOM), glide());
-      },
-      showAll(boxes: Rect[], { atOnce = false } = {}) {
-        if (boxes.length > 0) void flow.setViewport(framing(boundsOf(boxes), area(), MIN_ZOOM), atOnce ? {} : glide());
-      },
-      zoomIn: () => void flow.zoomIn(glide()),
-      zoomOut: () => void flow.zoomOut(glide()),
-      actualSize: () => void flow.zoomTo(1, glide()),
-    };
-  }, [flow, stage]);
+export function createCamera(flow: ReactFlowInstance) {
+  const listeners = new Set<() => void>();
+  /** The part of the window that no panel covers. */
+  let stage: HTMLElement | null = null;
+  const area = () => boxOf((stage ?? document.body).getBoundingClientRect());
+
+  function pointAt(onScreen: Point) {
+    const { x, y, zoom } = flow.getViewport();
+    return { x: Math.round((onScreen.x - x) / zoom), y: Math.round((onScreen.y - y) / zoom) };
+  }
+
+  /** The part of the canvas that lies under a part of the screen. */
+  const under = (box: Box): Box => ({
+    ...pointAt(box),
+    width: box.width / flow.getZoom(),
+    height: box.height / flow.getZoom(),
+  });
+  const sight = () => under(area());
+
+  return {
+    setStage: (element: HTMLElement | null) => void (stage = element),
+    pointAt,
+    sight,
+    zoom: flow.getZoom,
+    /** Those whose middle is in the window, and near enough to be read. */
+    readable<Each extends Box>(boxes: Each[]) {
+      const seen = under({ x: 0, y: 0, width: innerWidth, height: innerHeight });
+      return flow.getZoom() < FAR_ZOOM
+        ? []
+        : boxes.filter((box) => encloses(seen, { ...centreOf(box), width: 0, height: 0 }));
+    },
+    show(box: Box) {
+      if (flow.getZoom() < COMFORTABLE_ZOOM || !encloses(sight(), box))
+        void flow.setViewport(
+          framing(box, area(), box.width > LARGE_SIDE || box.height > LARGE_SIDE ? MIN_ZOOM : FAR_ZOOM),
+          glide(),
+        );
+    },
+    showAll(boxes: Box[], { atOnce = false } = {}) {
+      if (boxes.length > 0) void flow.setViewport(framing(boundsOf(boxes), area(), MIN_ZOOM), atOnce ? {} : glide());
+    },
+    centreOn: ({ x, y }: Point) => void flow.setCenter(x, y, { zoom: flow.getZoom(), ...glide() }),
+    zoomIn: () => void flow.zoomIn(glide()),
+    zoomOut: () => void flow.zoomOut(glide()),
+    actualSize: () => void flow.zoomTo(1, glide()),
+    /** The board calls this when a move has ended, and subscribers hear of it. */
+    onRest() {
+      rememberCamera(flow.getViewport());
+      for (const listener of listeners) listener();
+    },
+    subscribe(listener: () => void) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+  };
 }
 
-export type Camera = ReturnType<typeof useCamera>;
+export type Camera = ReturnType<typeof createCamera>;

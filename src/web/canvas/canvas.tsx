@@ -1,90 +1,108 @@
 /** The canvas view: the board, and the panels that float over it. */
 import './canvas.css';
-import { ReactFlowProvider } from '@xyflow/react';
-import { useEffect, useRef, useState } from 'react';
+import { ReactFlowProvider, useReactFlow } from '@xyflow/react';
+import { useEffect, useState } from 'react';
+import { useStore } from 'zustand';
+import { attend } from '../attention/attend.ts';
 import { TerminalHost } from '../cards/terminal/terminal-view.tsx';
-import { LaunchDialog, type LaunchStart } from '../launch/launch-dialog.tsx';
-import { useProviders } from '../launch/providers.tsx';
+import { CanvasMenu } from '../commands/menu.tsx';
+import { Palette } from '../commands/palette.tsx';
+import { useShortcuts } from '../commands/shortcuts.tsx';
+import { Home } from '../home/home.tsx';
+import { LaunchDialog } from '../launch/launch-dialog.tsx';
+import { useProviders, type Providers } from '../launch/providers.tsx';
 import { useSession, useWorkspace } from '../session/session.ts';
-import { ArrangementContext, createArrangement, useArrangement } from './arrangement.ts';
+import { SettingsPanel } from '../settings/panel.tsx';
 import { Board } from './board.tsx';
-import { rememberedCamera, useCamera } from './camera.ts';
-import { Dock, ZoomControls, type Starters } from './dock.tsx';
+import { createDesk, DeskContext, useDesk } from './desk.ts';
+import { Dock, ZoomControls } from './dock.tsx';
 import { FirstMinute } from './first-minute.tsx';
-import { Home } from './home.tsx';
 import { TopBar } from './top-bar.tsx';
 
-function Layout() {
-  const { store, attempt } = useSession();
-  const { raise, cue } = useArrangement();
+function Overlay({ providers }: { providers: Providers }) {
+  const { panels, open, turnTo } = useDesk();
+  const overlay = useStore(panels, (state) => state.overlay);
+  const close = () => open(undefined);
+
+  switch (overlay?.type) {
+    case undefined:
+      return null;
+    case 'palette':
+      return <Palette providers={providers} />;
+    case 'menu':
+      return <CanvasMenu {...overlay} />;
+    case 'settings':
+      return <SettingsPanel page={overlay.page} onClose={close} />;
+    case 'launch':
+      return (
+        <LaunchDialog
+          start={overlay.start}
+          providers={providers}
+          onClose={close}
+          onLaunched={(id) => turnTo(id, 'opened')}
+        />
+      );
+  }
+}
+
+function Panels() {
+  const { session, camera, arrangement, turnTo } = useDesk();
   const providers = useProviders();
-  const stage = useRef<HTMLDivElement>(null);
-  const camera = useCamera(stage);
   const empty = useWorkspace(({ cards }) => cards.length === 0);
-  const [launch, setLaunch] = useState<LaunchStart>();
+  useShortcuts();
 
   // The first card is brought into view whoever opened it, since there is nothing else to look at.
   useEffect(
     () =>
-      store.subscribe(({ workspace }, before) => {
+      session.store.subscribe(({ workspace }, before) => {
         if (before.workspace.cards.length === 0) camera.showAll(workspace.cards, { atOnce: true });
       }),
-    [store, camera],
+    [session, camera],
   );
 
-  function onReady() {
-    if (!rememberedCamera()) camera.showAll(store.getState().workspace.cards, { atOnce: true });
-  }
-
-  function show(id: string) {
-    const card = store.getState().workspace.cards.find((each) => each.id === id);
-    if (card) camera.show(card);
-    raise(id);
-  }
-
-  const turnTo = (why: 'opened' | 'visited') => (id: string) => {
-    show(id);
-    cue(id, why);
-  };
-
-  const starters: Starters = {
-    providers,
-    onNewAgent: (provider) =>
-      void attempt('folder.recent', {}).then((recent) => setLaunch(recent && { ...recent, provider })),
-    onNewTerminal: () => void attempt('terminal.open', {}).then((opened) => opened && turnTo('opened')(opened.id)),
-  };
+  useEffect(
+    () =>
+      attend(session, {
+        inSight: () => camera.readable(arrangement.cards().filter(({ kind }) => kind === 'agent')).map(({ id }) => id),
+        onMove: camera.subscribe,
+        visit: (id) => turnTo(id, 'visited'),
+      }),
+    [session, camera, arrangement, turnTo],
+  );
 
   return (
-    <main className="canvas">
-      <Home onVisit={turnTo('visited')} />
-      <TopBar onVisit={turnTo('visited')} />
-      <TerminalHost>
-        <Board onShow={show} onReady={onReady} />
-      </TerminalHost>
-      <div ref={stage} className="stage" />
-      {empty && <FirstMinute {...starters} />}
-      <Dock {...starters} />
-      {!empty && <ZoomControls camera={camera} />}
-      {launch && (
-        <LaunchDialog
-          start={launch}
-          providers={providers}
-          onClose={() => setLaunch(undefined)}
-          onLaunched={turnTo('opened')}
-        />
-      )}
-    </main>
+    <div className="panels">
+      {empty && <FirstMinute providers={providers} />}
+      <Home providers={providers} />
+      <div ref={camera.setStage} className="stage" />
+      <TopBar />
+      <Dock providers={providers} />
+      {!empty && <ZoomControls />}
+      <Overlay providers={providers} />
+    </div>
+  );
+}
+
+function Layout() {
+  const session = useSession();
+  const flow = useReactFlow();
+  const [desk] = useState(() => createDesk(session, flow));
+  return (
+    <DeskContext value={desk}>
+      <main className="canvas">
+        <Panels />
+        <TerminalHost>
+          <Board />
+        </TerminalHost>
+      </main>
+    </DeskContext>
   );
 }
 
 export function Canvas() {
-  const session = useSession();
-  const [arrangement] = useState(() => createArrangement(session));
   return (
-    <ArrangementContext value={arrangement}>
-      <ReactFlowProvider>
-        <Layout />
-      </ReactFlowProvider>
-    </ArrangementContext>
+    <ReactFlowProvider>
+      <Layout />
+    </ReactFlowProvider>
   );
 }

@@ -1,34 +1,56 @@
-import { NodeResizer, type NodeProps, type ResizeParams } from '@xyflow/react';
-import { memo } from 'react';
+import { NodeResizer, type NodeProps } from '@xyflow/react';
+import { memo, useMemo } from 'react';
 import { useStore } from 'zustand';
-import { CARD_MAX, CARD_MIN } from '../../contract/limits.ts';
+import type { Card } from '../../contract/card.ts';
+import { boxOf } from '../../contract/geometry.ts';
+import { SIDES } from '../../contract/limits.ts';
 import { AgentCard } from '../cards/agent-card.tsx';
+import { MenuHostContext, type MenuHost } from '../cards/card-menu.tsx';
+import { NoteCard } from '../cards/note-card.tsx';
+import { RegionCard } from '../cards/region-card.tsx';
 import { TerminalCard } from '../cards/terminal-card.tsx';
-import { useArrangement } from './arrangement.ts';
+import { useDesk } from './desk.ts';
 
-const boxOf = ({ x, y, width, height }: ResizeParams) => ({ x, y, width, height });
+const BODIES = { agent: AgentCard, terminal: TerminalCard, note: NoteCard, region: RegionCard };
 
 function Placed({ id, type }: NodeProps) {
-  const { store, draft, place, cue } = useArrangement();
-  const cued = useStore(store, (state) => (state.cued?.id === id ? state.cued.cue : undefined));
-  const Body = type === 'agent' ? AgentCard : TerminalCard;
+  const { arrangement, gestures, verbs, open } = useDesk();
+  const cue = useStore(arrangement.store, ({ cues }) => cues[id]);
+  const kind = type as Card['kind'];
+  const Body = BODIES[kind];
+  const { minWidth, minHeight, max } = SIDES[kind];
+
+  const host = useMemo<MenuHost>(
+    () => ({
+      offer(offered) {
+        verbs.set(id, offered);
+        return () => void verbs.delete(id);
+      },
+      open(anchor) {
+        arrangement.store.setState({ current: id, selected: new Set() });
+        open({ type: 'menu', anchor, align: 'end' });
+      },
+    }),
+    [id, arrangement, verbs, open],
+  );
 
   return (
-    <>
-      <Body id={id} cue={cued} />
+    <MenuHostContext value={host}>
+      <Body id={id} cue={cue} />
       <NodeResizer
-        minWidth={CARD_MIN.width}
-        minHeight={CARD_MIN.height}
-        maxWidth={CARD_MAX}
-        maxHeight={CARD_MAX}
-        onResize={(_, box) => draft(id, boxOf(box))}
-        onResizeEnd={(_, box) => void place(id, boxOf(box)).then(() => cue(id, 'resized'))}
+        minWidth={minWidth}
+        minHeight={minHeight}
+        maxWidth={max}
+        maxHeight={max}
+        autoScale={false}
+        onResize={({ sourceEvent }, box) => gestures.resize(id, boxOf(box), (sourceEvent as MouseEvent).altKey)}
+        onResizeEnd={gestures.end}
       />
-    </>
+    </MenuHostContext>
   );
 }
 
 /** Its box is the canvas's business, so moving a card renders nothing in it. */
 const CardNode = memo(Placed, (before, after) => before.id === after.id);
 
-export const NODE_TYPES = { agent: CardNode, terminal: CardNode };
+export const NODE_TYPES = Object.fromEntries(Object.keys(BODIES).map((kind) => [kind, CardNode]));

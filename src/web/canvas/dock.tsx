@@ -1,34 +1,37 @@
 import { useViewportStore } from '@xyflow/react';
-import { Maximize, Minus, Plus } from 'lucide-react';
+import { Frame, Maximize, Minus, Plus, StickyNote } from 'lucide-react';
 import type { Providers } from '../launch/providers.tsx';
-import { useWorkspace } from '../session/session.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Mark } from '../ui/mark.tsx';
-import type { Camera } from './camera.ts';
+import { useDesk } from './desk.ts';
 
-export type Starters = { providers: Providers; onNewAgent: (provider?: string) => void; onNewTerminal: () => void };
+/** The others are one step away, under New agent. */
+const DOCKED_PROVIDERS = 3;
 
-export function Dock({ providers, onNewAgent, onNewTerminal }: Starters) {
+export function Dock({ providers }: { providers: Providers }) {
+  const { newAgent, newTerminal, newNote, newRegion } = useDesk();
   return (
     <nav className="dock panel" aria-label="Dock">
-      <button className="button primary" onClick={() => onNewAgent()}>
+      <button className="button primary" onClick={() => void newAgent()}>
         <Plus size={15} /> New agent
       </button>
-      {providers.installed.map(({ id, name }) => (
-        <button key={id} className="button" aria-label={name} onClick={() => onNewAgent(id)}>
+      {providers.installed.slice(0, DOCKED_PROVIDERS).map(({ id, name }) => (
+        <button key={id} className="button dock-provider" aria-label={name} onClick={() => void newAgent(id)}>
           <Mark of={id} /> <span className="dock-name">{name}</span>
         </button>
       ))}
-      <button className="button" aria-label="Terminal" onClick={onNewTerminal}>
+      <button className="button" aria-label="Terminal" onClick={() => void newTerminal()}>
         <Mark of="terminal" /> <span className="dock-name">Terminal</span>
       </button>
+      <IconButton icon={StickyNote} label="New note" onClick={() => void newNote()} />
+      <IconButton icon={Frame} label="New region" onClick={() => void newRegion()} />
     </nav>
   );
 }
 
-export function ZoomControls({ camera }: { camera: Camera }) {
+export function ZoomControls() {
+  const { camera, arrangement } = useDesk();
   const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
-  const cards = useWorkspace((workspace) => workspace.cards);
   return (
     <nav className="zoom panel" aria-label="Zoom">
       <IconButton icon={Minus} label="Zoom out" onClick={camera.zoomOut} />
@@ -36,7 +39,7 @@ export function ZoomControls({ camera }: { camera: Camera }) {
         {percent}%
       </button>
       <IconButton icon={Plus} label="Zoom in" onClick={camera.zoomIn} />
-      <IconButton icon={Maximize} label="Show all cards" onClick={() => camera.showAll(cards)} />
+      <IconButton icon={Maximize} label="Show all cards" onClick={() => camera.showAll(arrangement.cards())} />
     </nav>
   );
 }

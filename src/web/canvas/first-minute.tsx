@@ -1,9 +1,10 @@
-import { ProviderList } from '../launch/providers.tsx';
+import { ProviderList, type Providers } from '../launch/providers.tsx';
 import { Splash } from '../ui/splash.tsx';
-import type { Starters } from './dock.tsx';
+import { useDesk } from './desk.ts';
 
 /** The empty workspace. */
-export function FirstMinute({ providers, onNewAgent, onNewTerminal }: Starters) {
+export function FirstMinute({ providers }: { providers: Providers }) {
+  const { newAgent, newTerminal } = useDesk();
   if (!providers.all) return null;
   const ready = providers.installed.length > 0;
   return (
@@ -14,7 +15,7 @@ export function FirstMinute({ providers, onNewAgent, onNewTerminal }: Starters) 
           : 'Skerry runs the agent CLIs on this computer. Install one, in a terminal here if you like.'}
       </p>
       <ProviderList providers={providers} />
-      <button className="button primary large" onClick={ready ? () => onNewAgent() : onNewTerminal}>
+      <button className="button primary large" onClick={() => void (ready ? newAgent() : newTerminal())}>
         {ready ? 'Start an agent' : 'Open a terminal'}
       </button>
     </Splash>

@@ -1,11 +1,16 @@
-import { Info, Unplug } from 'lucide-react';
+import { Info, Search, Settings, Unplug } from 'lucide-react';
 import { useRef } from 'react';
-import { useReach, useWorkspace } from '../session/session.ts';
+import { useStore } from 'zustand';
+import { Shortcut, useBindings } from '../commands/shortcuts.tsx';
+import { useCardlessItems } from '../home/home.tsx';
+import { Outage } from '../session/outage.tsx';
+import { useReach, useSession, useWorkspace } from '../session/session.ts';
 import { AGENT_LOOKS, Status } from '../ui/status.tsx';
-import { useCardlessItems } from './home.tsx';
+import { useDesk } from './desk.ts';
 
 /** How many agents have each status. A click on one goes to those agents in turn. */
-function Counts({ onVisit }: { onVisit: (id: string) => void }) {
+function Counts() {
+  const { turnTo } = useDesk();
   const agents = useWorkspace((workspace) => workspace.agents);
   const cardless = useCardlessItems().length;
   const turn = useRef(0);
@@ -19,7 +24,7 @@ function Counts({ onVisit }: { onVisit: (id: string) => void }) {
 
   function visitNext(members: { id: string }[]) {
     const next = members[turn.current++ % members.length];
-    if (next) onVisit(next.id);
+    if (next) turnTo(next.id, 'visited');
   }
 
   return (
@@ -33,26 +38,55 @@ function Counts({ onVisit }: { onVisit: (id: string) => void }) {
   );
 }
 
-export function TopBar({ onVisit }: { onVisit: (id: string) => void }) {
+function Tools() {
+  const { open } = useDesk();
+  const bindings = useBindings();
+  const faulty = useWorkspace(({ settingsProblems }) => settingsProblems.length > 0);
   const notice = useWorkspace((workspace) => workspace.notice);
-  const offline = useReach() === 'offline';
   return (
-    <>
-      <Counts onVisit={onVisit} />
+    <div className="tools">
       {notice && (
         <p className="notice panel" role="note">
           <Info size={14} /> {notice}
         </p>
       )}
-      {offline && (
-        <p className="offline panel" role="alert">
-          <Unplug size={15} />
-          <span>
-            <strong>Reconnecting to Skerry.</strong> What you see may be out of date. If it was stopped, run{' '}
-            <code>skerry start</code>.
-          </span>
-        </p>
-      )}
+      <button className="button" aria-label="Search" onClick={() => open({ type: 'palette' })}>
+        <Search size={14} /> <span>Search</span> <Shortcut of="open.palette" bindings={bindings} />
+      </button>
+      <button
+        className={faulty ? 'button' : 'button square'}
+        aria-label="Settings"
+        title="Settings"
+        onClick={() => open({ type: 'settings', page: 'General' })}
+      >
+        <Settings size={15} /> {faulty && <span className="problem">Check settings</span>}
+      </button>
+    </div>
+  );
+}
+
+function Offline() {
+  const { store } = useSession();
+  const outage = useStore(store, (state) => state.outage);
+  if (useReach() !== 'offline') return null;
+  if (outage) return <Outage />;
+  return (
+    <p className="offline panel" role="alert">
+      <Unplug size={15} />
+      <span>
+        <strong>Reconnecting to Skerry.</strong> What you see may be out of date. If it was stopped, run{' '}
+        <code>skerry start</code>.
+      </span>
+    </p>
+  );
+}
+
+export function TopBar() {
+  return (
+    <>
+      <Counts />
+      <Tools />
+      <Offline />
     </>
   );
 }

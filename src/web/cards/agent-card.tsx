@@ -4,7 +4,7 @@ import type { Agent } from '../../contract/agent.ts';
 import { download } from '../chat/download.ts';
 import { Standing } from '../chat/standing.tsx';
 import { usageText } from '../chat/usage.ts';
-import { useSession, useShortPath, useWorkspace } from '../session/session.ts';
+import { byId, useSession, useShortPath, useWorkspace } from '../session/session.ts';
 import { PROFILES } from '../ui/profiles.ts';
 import { AGENT_LOOKS } from '../ui/status.tsx';
 import { AgentChat } from './agent-chat.tsx';
@@ -50,8 +50,8 @@ function AgentMenu({ agent: { id, title, running, status } }: { agent: Agent }) 
 export function AgentCard({ id, cue }: CardProps) {
   const short = useShortPath();
   const view = useCuedTerminal(cue);
-  const agent = useWorkspace(({ agents }) => agents.find((each) => each.id === id));
-  const hasTerminal = useWorkspace(({ terminals }) => terminals.some((each) => each.id === agent?.terminalId));
+  const agent = useWorkspace(({ agents }) => byId(agents, id));
+  const hasTerminal = useWorkspace(({ terminals }) => Boolean(agent && byId(terminals, agent.terminalId)));
   const [chosenFace, setFace] = useState<Agent['face']>();
   if (!agent) return null;
 

@@ -24,10 +24,9 @@ export function CardFrame({ mark, title, facts, look, step, menu, onEnter, child
   const name = visible(title);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
-    if (event.key === 'Escape' && event.shiftKey) event.currentTarget.focus();
-    else if (event.key === 'Enter' && event.target === event.currentTarget) onEnter();
-    else return;
+    if (event.key !== 'Enter' || event.target !== event.currentTarget) return;
     event.preventDefault();
+    onEnter();
   }
 
   return (
@@ -35,7 +34,9 @@ export function CardFrame({ mark, title, facts, look, step, menu, onEnter, child
     <article className="card panel" aria-label={name} data-tone={look.tone} tabIndex={0} onKeyDown={onKeyDown}>
       <header
         className="card-header card-grip"
-        onPointerUp={({ currentTarget }) => currentTarget.parentElement?.matches(':focus') && onEnter()}
+        onPointerUp={({ currentTarget, button }) =>
+          button === 0 && currentTarget.parentElement?.matches(':focus') && onEnter()
+        }
       >
         <Mark of={mark} />
         <h2 className="truncate" title={name}>
@@ -49,8 +50,7 @@ export function CardFrame({ mark, title, facts, look, step, menu, onEnter, child
           ))}
         </ul>
         <Status look={look} />
-        {/* The canvas starts no drag from an element of this class. */}
-        <div className="nodrag">{menu}</div>
+        {menu}
       </header>
       {children}
       <div className="card-summary card-grip" aria-hidden>

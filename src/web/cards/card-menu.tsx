@@ -1,6 +1,5 @@
-import { Menu } from '@base-ui/react/menu';
 import { Ellipsis, Pencil, type LucideIcon } from 'lucide-react';
-import { useState } from 'react';
+import { createContext, use, useEffect, useState } from 'react';
 import { visible } from '../../contract/visible.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { IconButton } from '../ui/icon-button.tsx';
@@ -8,7 +7,12 @@ import { Cancel, Modal } from '../ui/modal.tsx';
 import { Problem } from '../ui/prose.tsx';
 
 /** With a `warning`, the person is asked first. */
-export type Verb = { name: string; icon: LucideIcon; warning?: string; run: () => Promise<unknown> };
+export type Verb = { name: string; icon: LucideIcon; warning?: string; run: () => unknown };
+
+/** The view that a card lies in shows its verbs: in a menu, beside its own commands, and in its palette. */
+export type MenuHost = { offer(verbs: Verb[]): () => void; open(anchor: DOMRect): void };
+
+export const MenuHostContext = createContext<MenuHost | undefined>(undefined);
 
 type Rename = (title: string) => Promise<unknown>;
 
@@ -60,35 +64,39 @@ function ConfirmDialog({ title, verb, onClose }: { title: string; verb: Verb; on
   );
 }
 
+export function MenuButton({ label }: { label: string }) {
+  const host = use(MenuHostContext);
+  return (
+    // The canvas starts no drag from an element of this class.
+    <div className="card-menu nodrag">
+      <IconButton
+        icon={Ellipsis}
+        label={label}
+        aria-haspopup="menu"
+        onClick={({ currentTarget }) => host?.open(currentTarget.getBoundingClientRect())}
+      />
+    </div>
+  );
+}
+
+/** A card's own verbs, and the dialogs that they ask in. */
 export function CardMenu({ title, rename, verbs }: { title: string; rename: Rename; verbs: (Verb | false)[] }) {
+  const host = use(MenuHostContext);
   const [asking, setAsking] = useState<Verb | 'rename'>();
   const close = () => setAsking(undefined);
 
+  useEffect(() =>
+    host?.offer([
+      { name: 'Rename', icon: Pencil, run: () => setAsking('rename') },
+      ...verbs
+        .filter((verb) => verb !== false)
+        .map((verb) => (verb.warning ? { ...verb, run: () => setAsking(verb) } : verb)),
+    ]),
+  );
+
   return (
     <>
-      <Menu.Root>
-        <Menu.Trigger render={<IconButton icon={Ellipsis} label="Card menu" />} />
-        <Menu.Portal>
-          <Menu.Positioner align="end" sideOffset={4}>
-            <Menu.Popup className="popup panel">
-              <Menu.Item className="option" onClick={() => setAsking('rename')}>
-                <Pencil size={14} /> Rename
-              </Menu.Item>
-              {verbs
-                .filter((verb) => verb !== false)
-                .map((verb) => (
-                  <Menu.Item
-                    key={verb.name}
-                    className="option"
-                    onClick={() => (verb.warning ? setAsking(verb) : void verb.run())}
-                  >
-                    <verb.icon size={14} /> {verb.name}
-                  </Menu.Item>
-                ))}
-            </Menu.Popup>
-          </Menu.Positioner>
-        </Menu.Portal>
-      </Menu.Root>
+      <MenuButton label="Card menu" />
       {asking === 'rename' ? (
         <RenameDialog title={title} rename={rename} onClose={close} />
       ) : (

@@ -1,5 +1,5 @@
 import { Power, RotateCw, Trash2 } from 'lucide-react';
-import { useSession, useShortPath, useWorkspace } from '../session/session.ts';
+import { byId, useSession, useShortPath, useWorkspace } from '../session/session.ts';
 import { terminalLook } from '../ui/status.tsx';
 import { CardFrame } from './card-frame.tsx';
 import { CardMenu } from './card-menu.tsx';
@@ -10,8 +10,8 @@ export function TerminalCard({ id, cue }: CardProps) {
   const { call, attempt } = useSession();
   const short = useShortPath();
   const view = useCuedTerminal(cue);
-  const terminal = useWorkspace(({ terminals }) => terminals.find((each) => each.id === id));
-  const opener = useWorkspace(({ agents }) => agents.find((agent) => agent.id === terminal?.owner)?.title);
+  const terminal = useWorkspace(({ terminals }) => byId(terminals, id));
+  const opener = useWorkspace(({ agents }) => terminal && byId(agents, terminal.owner)?.title);
   if (!terminal) return null;
 
   const { title, cwd } = terminal;

@@ -1,9 +1,11 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { setAppearance } from '../ui/appearance.ts';
 import { Command } from '../ui/command.tsx';
 import { Prose } from '../ui/prose.tsx';
 import { Splash } from '../ui/splash.tsx';
 import { Toasts } from '../ui/toasts.tsx';
+import { Outage } from './outage.tsx';
 import { openSession, SessionContext, type Session } from './session.ts';
 import { followCredential } from './sign-in.ts';
 
@@ -21,6 +23,9 @@ function SignedOut({ problem }: { problem?: string }) {
 function Connected({ session, problem, children }: { session: Session; problem?: string; children: ReactNode }) {
   const reach = useStore(session.store, (state) => state.reach);
   const loaded = useStore(session.store, (state) => state.loaded);
+  const outage = useStore(session.store, (state) => state.outage);
+  const settings = useStore(session.store, (state) => (state.loaded ? state.workspace.settings : undefined));
+  useLayoutEffect(() => settings && setAppearance(settings), [settings]);
 
   if (reach === 'refused') return <SignedOut problem={problem} />;
   if (loaded) {
@@ -31,6 +36,7 @@ function Connected({ session, problem, children }: { session: Session; problem?:
       </SessionContext>
     );
   }
+  if (outage) return <Outage />;
   return (
     reach === 'offline' && (
       <Splash title="Skerry cannot be reached">

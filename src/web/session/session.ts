@@ -7,18 +7,27 @@ import { connect } from '../../client/connection.ts';
 import type { Workspace } from '../../client/mirror.ts';
 import type { Reach } from '../../client/reconnecting-socket.ts';
 import { messageOf } from '../../contract/errors.ts';
+import type { Event } from '../../contract/event.ts';
 import type { ActionName, Input } from '../../contract/registry.ts';
 import { browserTransport } from './transport.ts';
 
-const NOTHING_YET: Workspace = { seq: 0, userHome: '', agents: [], terminals: [], items: [], cards: [] };
+/** The Gate shows no view until the real one has come. */
+const NOTHING_YET = {} as Workspace;
 
 export function openSession(token: string) {
-  const transport = browserTransport(token);
   const toasts = Toast.createToastManager<object>();
-  const store = createStore(() => ({ reach: 'connecting' as Reach, loaded: false, workspace: NOTHING_YET }));
+  const store = createStore(() => ({
+    reach: 'connecting' as Reach,
+    outage: false,
+    loaded: false,
+    workspace: NOTHING_YET,
+  }));
+  const transport = browserTransport(token, (outage) => store.setState({ outage }));
+  const listeners = new Set<(event: Event) => void>();
   const { call, close } = connect(transport, {
     onWorkspace: (workspace) => store.setState({ workspace, loaded: true }),
-    onReach: (reach) => store.setState({ reach }),
+    onReach: (reach) => store.setState(reach === 'online' ? { reach, outage: false } : { reach }),
+    onEvent: (event) => listeners.forEach((listener) => listener(event)),
     onUpgrade: () => location.reload(),
   });
 
@@ -26,7 +35,12 @@ export function openSession(token: string) {
   const attempt = <Name extends ActionName>(name: Name, input: Input<Name>) =>
     call(name, input).catch((error: unknown) => void toasts.add({ description: messageOf(error) }));
 
-  return { token, transport, store, toasts, call, attempt, close };
+  function onEvent(listener: (event: Event) => void) {
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  }
+
+  return { token, transport, store, toasts, call, attempt, onEvent, close };
 }
 
 export type Session = ReturnType<typeof openSession>;
@@ -47,6 +61,15 @@ export function useWorkspace<Part>(select: (workspace: Workspace) => Part) {
     useSession().store,
     useShallow(({ workspace }) => select(workspace)),
   );
+}
+
+const indexes = new WeakMap<object, Map<string, unknown>>();
+
+/** Each list of the workspace is indexed once, so a hundred cards that look themselves up do not each search it. */
+export function byId<Row extends { id: string }>(rows: Row[], id: string) {
+  const index = indexes.get(rows) ?? new Map(rows.map((row) => [row.id, row]));
+  indexes.set(rows, index);
+  return index.get(id) as Row | undefined;
 }
 
 /** Writes a path as the person would, with ~ for their home. */

@@ -3,14 +3,16 @@ import { errorStatus } from '../../contract/errors.ts';
 import { BEARER_SUBPROTOCOL, routes, SUBPROTOCOL } from '../../contract/routes.ts';
 import { post } from './sign-in.ts';
 
-export function browserTransport(token: string): Transport {
+/** `onOutage` hears, after each failed attempt, whether the keeper answered that no daemon can start. */
+export function browserTransport(token: string, onOutage: (outage: boolean) => void): Transport {
   return {
     open: (route) =>
       new WebSocket(location.origin.replace('http', 'ws') + route, [SUBPROTOCOL, BEARER_SUBPROTOCOL + token]),
-    isRefused: () =>
-      post(routes.action('daemon.status'), {}, { authorization: `Bearer ${token}` }).then(
-        ({ status }) => status === errorStatus.UNAUTHORIZED,
-        () => false,
-      ),
+    async isRefused() {
+      const authorization = `Bearer ${token}`;
+      const reply = await post(routes.action('daemon.status'), {}, { authorization }).catch(() => undefined);
+      onOutage(reply?.status === errorStatus.UNAVAILABLE);
+      return reply?.status === errorStatus.UNAUTHORIZED;
+    },
   };
 }

@@ -1,5 +1,5 @@
 import { Toast } from '@base-ui/react/toast';
-import { CircleAlert, X } from 'lucide-react';
+import { Check, CircleAlert, X } from 'lucide-react';
 import { IconButton } from './icon-button.tsx';
 import { Prose } from './prose.tsx';
 
@@ -8,11 +8,18 @@ const SHOWN_MS = 10_000;
 
 function List() {
   return Toast.useToastManager().toasts.map((toast) => (
-    <Toast.Root key={toast.id} toast={toast} className="toast panel" aria-label="Something failed" swipeDirection={[]}>
-      <CircleAlert size={16} />
+    <Toast.Root
+      key={toast.id}
+      toast={toast}
+      className="toast panel"
+      aria-label={toast.type === 'done' ? 'Done' : 'Something failed'}
+      swipeDirection={[]}
+    >
+      {toast.type === 'done' ? <Check size={16} /> : <CircleAlert size={16} className="problem" />}
       <Toast.Description>
         {typeof toast.description === 'string' && <Prose text={toast.description} />}
       </Toast.Description>
+      <Toast.Action className="button" />
       <Toast.Close render={<IconButton icon={X} label="Dismiss" />} />
     </Toast.Root>
   ));

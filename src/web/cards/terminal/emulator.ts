@@ -24,9 +24,6 @@ type Options = {
   onFailure: (message: string) => void;
 };
 
-/** Shift+Escape is left to the page, as the keyboard's way out. */
-const isForTerminal = ({ key, shiftKey }: KeyboardEvent) => !(key === 'Escape' && shiftKey);
-
 /** An xterm.js that shows one of the daemon's terminals, at the size that the daemon gives it. */
 export function openEmulator({ id, streams, room, opening, onFailure }: Options) {
   const closed = new AbortController();
@@ -36,7 +33,6 @@ export function openEmulator({ id, streams, room, opening, onFailure }: Options)
   xterm.loadAddon(new Unicode11Addon());
   xterm.unicode.activeVersion = UNICODE_VERSION;
   ignoreHugeCounts(xterm);
-  xterm.attachCustomKeyEventHandler(isForTerminal);
   xterm.open(room);
   // Tab could never lead out again, so it does not lead in.
   xterm.textarea?.setAttribute('tabindex', '-1');

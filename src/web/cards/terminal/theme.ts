@@ -1,4 +1,5 @@
 import type { ITheme, Terminal } from '@xterm/xterm';
+import { onThemeChange } from '../../ui/appearance.ts';
 
 const FONT_SIZE = 13;
 
@@ -38,7 +39,5 @@ export const appearance = () => ({
 });
 
 export function followColourScheme(xterm: Terminal, signal: AbortSignal) {
-  matchMedia('(prefers-color-scheme: light)').addEventListener('change', () => (xterm.options.theme = theme()), {
-    signal,
-  });
+  onThemeChange(() => (xterm.options.theme = theme()), signal);
 }

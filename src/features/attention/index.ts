@@ -1,0 +1,96 @@
+/** Attention: tells the person, once, of what they are not looking at, and keeps the machine awake while agents work. */
+import { once } from 'node:events';
+import type { Agent, AgentStatus } from '../../contract/agent.ts';
+import type { Notice } from '../../contract/attention.ts';
+import type { Event } from '../../contract/event.ts';
+import type { Fields } from '../../contract/registry.ts';
+import { visible } from '../../contract/visible.ts';
+import type { Handlers } from '../../kernel/handlers.ts';
+import type { Kernel } from '../../kernel/kernel.ts';
+import { holdAwake, notify } from '../../platform/desktop.ts';
+import { maskSecrets } from '../../platform/secrets.ts';
+import type { SettingsFeature } from '../settings/index.ts';
+
+/** More than a notification shows. */
+const MAX_TEXT_CHARS = 300;
+
+const WORDS = { 'needs-you': 'Needs you', finished: 'Finished', failed: 'Failed' };
+
+const isNews = (status: AgentStatus) => status === 'needs-you' || status === 'failed';
+const plain = (text: string) => visible(maskSecrets(text).slice(0, MAX_TEXT_CHARS));
+
+export function startAttention({ events, log }: Kernel, settings: SettingsFeature, listAgents: () => Agent[]) {
+  const agents = new Map(listAgents().map((agent) => [agent.id, agent]));
+  const views = new Set<Fields<'attention.attend'>>();
+  const unseen = new Set<string>();
+  let letSleep: (() => void) | undefined;
+
+  function raise(about: string, reason: Notice['reason'], name: string, detail?: string) {
+    // The view that reported last is the one that the person used last.
+    const open = [...views].reverse();
+    if (open.some(({ looking }) => looking.includes(about))) return;
+    const { notifications, sound } = settings.current();
+    const notice: Notice = {
+      about,
+      reason,
+      title: plain(name),
+      text: plain(detail ? `${WORDS[reason]}: ${detail}` : WORDS[reason]),
+      notifier: open.find(({ mayNotify }) => notifications && mayNotify)?.view,
+      sounder: open.find(({ maySound }) => sound && maySound)?.view,
+    };
+    events.record({ type: 'attention.raised', notice }, undefined, () => unseen.add(about));
+    if (notifications && !notice.notifier) {
+      notify({ ...notice, sound: sound && !notice.sounder }).catch((error: unknown) =>
+        log.error('A notification could not be shown', error),
+      );
+    }
+  }
+
+  function settle(about: string) {
+    if (unseen.delete(about)) events.record({ type: 'attention.settled', about }, undefined, () => undefined);
+  }
+
+  function keepAwake() {
+    if (settings.current().keepAwake && [...agents.values()].some(({ status }) => status === 'working')) {
+      letSleep ??= holdAwake((reason) => log.error(`The machine cannot be kept awake: ${reason}`));
+    } else {
+      letSleep?.();
+      letSleep = undefined;
+    }
+  }
+
+  function onAgent(agent: Agent) {
+    const { id, status, title, detail } = agent;
+    const before = agents.get(id)?.status;
+    agents.set(id, agent);
+    if (status === before) return;
+    if (isNews(status)) raise(id, status, title, detail);
+    else if (status === 'working' || before === 'needs-you') settle(id);
+  }
+
+  function onEvent(event: Event) {
+    if (event.type === 'agent.changed') onAgent(event.agent);
+    else if (event.type === 'agent.removed' && agents.delete(event.id)) settle(event.id);
+    else if (event.type === 'agent.finished') raise(event.id, 'finished', agents.get(event.id)?.title ?? event.id);
+    else if (event.type === 'item.opened' && !event.item.agentId)
+      raise('home', 'needs-you', event.item.asker, event.item.title);
+    else if (event.type === 'item.closed' && !event.agentId) settle('home');
+    else if (event.type !== 'settings.changed') return;
+    keepAwake();
+  }
+
+  events.subscribe(onEvent);
+  keepAwake();
+
+  const handlers: Handlers<'attention'> = {
+    async 'attention.attend'(view, { signal }) {
+      signal.throwIfAborted();
+      views.add(view);
+      view.looking.forEach(settle);
+      await once(signal, 'abort');
+      views.delete(view);
+    },
+  };
+
+  return { handlers };
+}
