@@ -7,7 +7,7 @@ const PINNED = join(ROOT, 'test/agents/node_modules/.bin');
 const DUMMY_KEY = 'sk-ant-dummy-key-for-the-scripted-model';
 
 /** These need a newer Node than the oldest that Skerry runs on. */
-const ON_NEWER_NODE = new Set(['qwen', 'pi']);
+const ON_NEWER_NODE = new Set(['qwen', 'pi', 'kimi']);
 const NEWER_NODE = process.versions.node.startsWith('24.') ? process.execPath : join(ROOT, '.cache/node-24/bin/node');
 
 /** For each command: the files in HOME and the variables that it needs. */
@@ -76,6 +76,17 @@ projects."${project}".trust_level = "trusted"
       },
     },
     env: { OPENAI_API_KEY: DUMMY_KEY, OPENAI_BASE_URL: `${url}/v1`, OPENAI_MODEL: 'scripted' },
+  },
+  kimi: {
+    files: { '.kimi-code/config.toml': '' },
+    env: {
+      KIMI_MODEL_NAME: 'scripted',
+      KIMI_MODEL_PROVIDER_TYPE: 'openai',
+      KIMI_MODEL_BASE_URL: `${url}/v1`,
+      KIMI_MODEL_API_KEY: DUMMY_KEY,
+      KIMI_DISABLE_TELEMETRY: '1',
+      KIMI_CODE_NO_AUTO_UPDATE: '1',
+    },
   },
   pi: {
     files: {

@@ -51,6 +51,13 @@ const CLIS = [
     config: '.qwen/settings.json',
   },
   { provider: 'pi', write: write('write', 'path'), loosener: '--mode=rpc', config: '.pi/agent/models.json' },
+  {
+    provider: 'kimi',
+    write: write('Write', 'path'),
+    loosener: '--yolo',
+    config: '.kimi-code/config.toml',
+    lists: false,
+  },
 ];
 
 const STRAY_SIGNALS = [

@@ -4,7 +4,14 @@
  */
 import { spawn } from 'node:child_process';
 import { Readable, Writable } from 'node:stream';
-import { client, ndJsonStream, RequestError, type PromptResponse } from '@agentclientprotocol/sdk';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  client,
+  ndJsonStream,
+  RequestError,
+  type PromptResponse,
+  type RequestPermissionResponse,
+} from '@agentclientprotocol/sdk';
 import type { Report } from '../../contract/bridge.ts';
 import { messageOf } from '../../contract/errors.ts';
 import { openLink, type Link } from '../link.ts';
@@ -16,6 +23,9 @@ import { createUpdates } from './updates.ts';
 /** Agents log freely there, so it is shown only when one fails. */
 const KEPT_STDERR_CHARS = 4000;
 
+/** A broken pipe is noticed before what the agent said on its way out. */
+const LAST_WORDS_MS = 500;
+
 const AUTH_REQUIRED = -32_000;
 
 /** Gemini CLI passes the model's HTTP status on as the code. */
@@ -24,7 +34,7 @@ const RATE_LIMITED = 429;
 function causeOf(error: unknown) {
   if (!(error instanceof RequestError)) return messageOf(error);
   if (error.code === AUTH_REQUIRED) return `${error.message} Sign in with the CLI itself, then restart this agent.`;
-  return error.data ? `${error.message}: ${JSON.stringify(error.data)}` : error.message;
+  return error.data ? `${error.message} ${JSON.stringify(error.data)}` : error.message;
 }
 
 async function run(link: Link, [file = '', ...args]: string[]) {
@@ -53,11 +63,15 @@ async function run(link: Link, [file = '', ...args]: string[]) {
 
   const { agent } = client({ name: 'skerry' })
     .onNotification('session/update', ({ params }) => updates.onUpdate(params.update))
-    .onRequest('session/request_permission', ({ params }) =>
-      answerPermission({ ...params, toolCall: updates.onCall(params.toolCall) }, { link, terminal, turn: turn.signal }),
-    )
+    .onRequest('session/request_permission', async ({ params }): Promise<RequestPermissionResponse> => {
+      const request = { ...params, toolCall: updates.onCall(params.toolCall, true) };
+      return answerPermission(request, { link, terminal, turn: turn.signal, agentName: (await session).agentName });
+    })
     .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>));
-  const session = openSession(agent, link).catch((error: unknown) => exit(1, `${stderr}\n${causeOf(error)}`.trim()));
+  const session = openSession(agent, link).catch(async (error: unknown) => {
+    await sleep(LAST_WORDS_MS);
+    return exit(1, `${stderr}\n${causeOf(error)}`.trim());
+  });
 
   function notice(text: string, failed: boolean) {
     updates.flush();
@@ -78,14 +92,15 @@ async function run(link: Link, [file = '', ...args]: string[]) {
     return isLimit ? { type: 'limited' } : { type: 'turnFailed', error };
   }
 
-  /** `usage` is not yet a stable part of the protocol. */
-  function count({ usage }: PromptResponse & { usage?: { totalTokens?: number } }) {
-    tokens += usage?.totalTokens ?? 0;
+  /** The protocol has no count of tokens, but Gemini CLI adds one for each turn. A continued conversation's total is unknown. */
+  function count({ _meta: meta }: PromptResponse) {
+    const used = (meta?.quota as { token_count?: Record<string, number> } | undefined)?.token_count;
+    tokens += (used?.input_tokens ?? 0) + (used?.output_tokens ?? 0);
     if (tokens > 0 && link.launch.conversation === undefined) link.report({ type: 'usage', usage: { tokens } });
   }
 
   async function takeTurn(text: string) {
-    const sessionId = await session;
+    const { sessionId } = await session;
     turn = new AbortController();
     updates.beginTurn();
     link.report({ type: 'prompted' });
@@ -103,12 +118,12 @@ async function run(link: Link, [file = '', ...args]: string[]) {
   const prompt = (text: string) => (turns = turns.then(() => takeTurn(text)));
 
   async function interrupt() {
-    const sessionId = await session;
+    const { sessionId } = await session;
     await agent.notify('session/cancel', { sessionId });
     turn.abort();
   }
 
-  link.report({ type: 'conversation', id: await session });
+  link.report({ type: 'conversation', id: (await session).sessionId });
   updates.flush();
   terminal.print('Type a message and press Enter. Ctrl+C stops a turn, and Ctrl+D ends the agent.');
   link.serve({

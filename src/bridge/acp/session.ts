@@ -23,8 +23,7 @@ function skerryServer({ mcp }: Link, { mcpCapabilities }: AgentCapabilities): Mc
   return { name: 'skerry', command: process.execPath, args, env: listOf({ SKERRY_URL, SKERRY_TOKEN }) };
 }
 
-async function start(agent: ClientContext, link: Link): Promise<NewSessionResponse> {
-  const { agentCapabilities: can = {} } = await agent.request('initialize', { protocolVersion: PROTOCOL_VERSION });
+async function start(agent: ClientContext, link: Link, can: AgentCapabilities): Promise<NewSessionResponse> {
   const place = { cwd: process.cwd(), mcpServers: [skerryServer(link, can)] };
   const { conversation: sessionId } = link.launch;
   if (sessionId === undefined) return agent.request('session/new', place);
@@ -36,7 +35,10 @@ async function start(agent: ClientContext, link: Link): Promise<NewSessionRespon
 
 export async function openSession(agent: ClientContext, link: Link) {
   const { profile, model } = link.launch;
-  const { sessionId, modes, configOptions } = await start(agent, link);
+  const { agentCapabilities = {}, agentInfo } = await agent.request('initialize', {
+    protocolVersion: PROTOCOL_VERSION,
+  });
+  const { sessionId, modes, configOptions } = await start(agent, link, agentCapabilities);
 
   /** Sets the first wanted value that the agent offers, and returns whether there was one. */
   async function choose(category: string, wanted: string[]) {
@@ -59,5 +61,5 @@ export async function openSession(agent: ClientContext, link: Link) {
 
   if (model !== undefined && !(await choose('model', [model])))
     throw new Error(`This agent does not offer the model ${model}. Launch it without one.`);
-  return sessionId;
+  return { sessionId, agentName: agentInfo?.name };
 }

@@ -9,6 +9,15 @@ const textOf = (block: ContentBlock) => (block.type === 'text' ? block.text : ''
 export const notesOf = ({ content }: ToolCallUpdate) =>
   (content ?? []).flatMap((each) => (each.type === 'content' ? textOf(each.content) : [])).join('\n');
 
+/** Until a call is approved, Kimi Code gives its input only as the text of the pending call. */
+function inputIn(pending?: ToolCallUpdate): unknown {
+  try {
+    return pending?.status === 'pending' ? JSON.parse(notesOf(pending)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export const callOf = (call: ToolCallUpdate): BridgeCall => ({
   id: call.toolCallId,
   name: call.kind ?? 'other',
@@ -22,6 +31,7 @@ export const callOf = (call: ToolCallUpdate): BridgeCall => ({
 
 export function createUpdates(link: Link, print: (text: string) => void) {
   const calls = new Map<string, ToolCallUpdate>();
+  const told = new Set<string>();
   let said: { type: 'user' | 'assistant'; text: string } | undefined;
   let reply: string | undefined;
   /** Until the first prompt, updates replay the conversation's history. */
@@ -43,19 +53,21 @@ export function createUpdates(link: Link, print: (text: string) => void) {
   }
 
   /** An update holds only what has changed. Returns all that is known of the call. */
-  function onCall(update: ToolCallUpdate) {
+  function onCall(update: ToolCallUpdate, isAsked = false) {
     flush();
     const { toolCallId: id, status } = update;
-    const call = {
-      ...calls.get(id),
-      ...Object.fromEntries(Object.entries(update).filter(([, value]) => value !== null)),
-      toolCallId: id,
-    };
-    if (!calls.has(id)) {
+    const changed = Object.entries(update).filter(([, value]) => value !== null);
+    const call: ToolCallUpdate = { ...calls.get(id), ...Object.fromEntries(changed), toolCallId: id };
+    const isPending = !isAsked && (call.status ?? 'pending') === 'pending';
+    if (!isPending) call.rawInput ??= inputIn(calls.get(id));
+    calls.set(id, call);
+
+    // A pending call may not have its input yet.
+    if (!isPending && !told.has(id)) {
+      told.add(id);
       print(`* ${call.title ?? call.kind}`);
       if (isNews()) link.report({ type: 'called', call: callOf(call), past });
     }
-    calls.set(id, call);
     if ((status === 'completed' || status === 'failed') && isNews()) {
       const text = notesOf(update) || (call.rawOutput === undefined ? '' : JSON.stringify(call.rawOutput));
       link.report({ type: 'returned', id });
@@ -81,6 +93,7 @@ export function createUpdates(link: Link, print: (text: string) => void) {
     beginTurn() {
       flush();
       calls.clear();
+      told.clear();
       [past, reply] = [false, undefined];
     },
     /** Returns the turn's last message. */

@@ -7,7 +7,7 @@ function entryOf({ type, role, content, output }): Entry {
   return { role: role ?? 'assistant', text: textOf(content) };
 }
 
-/** The Responses API, as far as Codex uses it. */
+/** The Responses API, as far as Codex uses it, and OpenCode and Pi for text. */
 export const openAiResponses = {
   matches: (path: string) => path.endsWith('/responses'),
 
@@ -21,12 +21,14 @@ export const openAiResponses = {
 
   async *events(body, reply: Reply) {
     const id = `resp_${randomUUID()}`;
-    yield { type: 'response.created', response: { id } };
+    yield { type: 'response.created', response: { id, created_at: 1, model: body.model } };
 
     if (reply.say) {
       const content = [{ type: 'output_text', text: reply.say }];
       const item = { type: 'message', id: `msg_${randomUUID()}`, role: 'assistant', content };
-      yield { type: 'response.output_item.done', item };
+      yield { type: 'response.output_item.added', output_index: 0, item: { ...item, content: [] } };
+      yield { type: 'response.output_text.delta', output_index: 0, item_id: item.id, delta: reply.say };
+      yield { type: 'response.output_item.done', output_index: 0, item };
     }
     const call = reply.skerry
       ? { namespace: 'mcp__skerry', name: reply.skerry, input: reply.input ?? {} }

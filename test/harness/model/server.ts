@@ -13,11 +13,13 @@ const protocols = [anthropic, openAiChat, openAiResponses, gemini];
 export async function startModel() {
   const { replyTo, ...scripts } = createScripts();
   const histories: Entry[][] = [];
+  const credentials = new Set<string>();
 
   async function serve(request, response) {
     const protocol = protocols.find(({ matches }) => matches(new URL(request.url, 'http://model').pathname));
     if (!protocol) return response.writeHead(404).end();
 
+    for (const name of ['authorization', 'x-api-key', 'x-goog-api-key']) credentials.add(request.headers[name]);
     const body = await json(request);
     // A request that offers no tools is a side request, such as for a title.
     const history = body.tools?.length ? protocol.history(body) : undefined;
@@ -45,6 +47,7 @@ export async function startModel() {
   return {
     ...scripts,
     url: `http://127.0.0.1:${server.address().port}`,
+    sawKey: (key: string) => credentials.has(key) || credentials.has(`Bearer ${key}`),
     /** What users said in the latest request whose history holds `text`. */
     promptsBeside: (text: string) =>
       (histories.findLast((history) => history.some((entry) => entry.text.includes(text))) ?? [])

@@ -16,11 +16,19 @@ const Command = z.object({
   cwd: z.string().optional(),
   directory: z.string().optional(),
   workdir: z.string().optional(),
+  // These would be hidden from the person.
+  args: z.never().optional(),
+  env: z.never().optional(),
 });
+
+const Write = z.strictObject({ path: z.string(), content: z.string() });
 
 function actOf(kind: string, { title, input, notes, diffs }: z.infer<typeof Told>): Act {
   const run = kind === 'execute' ? Command.safeParse(input).data : undefined;
   if (run) return commandAct(run.command, run.cwd ?? run.directory ?? run.workdir);
+
+  const write = kind === 'edit' ? Write.safeParse(input).data : undefined;
+  if (write) return editAct(write.path, { after: write.content });
 
   const [first] = diffs;
   if (first && diffs.every(({ path }) => path === first.path))
@@ -40,8 +48,13 @@ function actOf(kind: string, { title, input, notes, diffs }: z.infer<typeof Told
 
 const KINDS = ['read', 'edit', 'delete', 'move', 'search', 'execute', 'think', 'fetch', 'switch_mode', 'other'];
 
+const described = describeTools(
+  Object.fromEntries(KINDS.map((kind) => [kind, Told.transform((told) => actOf(kind, told))])),
+);
+
 export const tools: Tools = {
-  ...describeTools(Object.fromEntries(KINDS.map((kind) => [kind, Told.transform((told) => actOf(kind, told))]))),
+  ...described,
+  stepOf: (call) => described.stepOf(call).replace(`${call.name} `, ''),
   // Gemini CLI gives a command only as the title.
   runsSkerry: ({ name, input }) =>
     name === 'execute' && /\bskerry\b/.test(Command.safeParse(input.input).data?.command ?? String(input.title)),

@@ -10,15 +10,17 @@ const RESERVED_FLAGS =
 const RESERVED_KEYS =
   /^(?:-c=?|--config=|--disable=)?\s*(?:(?:features\.)?hooks$|(?:(?:features\.)?hooks|approval\w*|sandbox\w*|(?:default_)?permissions|mcp_servers\.skerry)(?=\s*[.=]))/;
 
-/** The seconds that each hook may take. Codex allows an Interrupt hook no more than 3. */
+/** Timeouts are in seconds. */
+const usual = { timeout: HOOK_SECONDS };
 const HOOKS = {
-  SessionStart: HOOK_SECONDS,
-  UserPromptSubmit: HOOK_SECONDS,
-  PreToolUse: HOOK_SECONDS,
-  PermissionRequest: REQUEST_SECONDS,
-  PostToolUse: HOOK_SECONDS,
-  Stop: HOOK_SECONDS,
-  Interrupt: 3,
+  SessionStart: usual,
+  UserPromptSubmit: usual,
+  PreToolUse: usual,
+  PermissionRequest: { timeout: REQUEST_SECONDS, statusMessage: 'Waiting for your answer in Skerry' },
+  PostToolUse: { ...usual, async: true },
+  Stop: usual,
+  // The most that Codex allows here.
+  Interrupt: { timeout: 3 },
 };
 
 /** A JSON string, number or boolean is also one in TOML. */
@@ -33,10 +35,9 @@ function toml(value: unknown): string {
 const set = (key: string, value: unknown) => ['-c', `${key}=${toml(value)}`];
 
 async function hookFlags(launch: Launch) {
-  const flags = Object.entries(HOOKS).flatMap(([event, timeout]) => {
-    const waiting = event === 'PermissionRequest' && { statusMessage: 'Waiting for your answer in Skerry' };
-    return set(`hooks.${event}`, [{ hooks: [{ type: 'command', command: HOOK_COMMAND, timeout, ...waiting }] }]);
-  });
+  const flags = Object.entries(HOOKS).flatMap(([event, options]) =>
+    set(`hooks.${event}`, [{ hooks: [{ type: 'command', command: HOOK_COMMAND, ...options }] }]),
+  );
   return [...flags, ...set('hooks.state', await trustFor(launch, flags))];
 }
 

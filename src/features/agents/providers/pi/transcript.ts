@@ -7,13 +7,16 @@ import { folderOf } from '../arguments.ts';
 import { conversationsIn } from '../past-conversations.ts';
 import { commandAct, describeTools, editAct } from '../tool-calls.ts';
 
+/** Pi expands some paths, and we would show them as another file than the one it writes. */
+const Path = z.string().regex(/^(?![~@]|file:)/);
+
 export const tools = describeTools({
   bash: z.object({ command: z.string() }).transform(({ command }) => commandAct(command)),
   write: z
-    .object({ path: z.string(), content: z.string() })
+    .object({ path: Path, content: z.string() })
     .transform(({ path, content }) => editAct(path, { after: content })),
   edit: z
-    .object({ path: z.string(), edits: z.array(z.object({ oldText: z.string(), newText: z.string() })) })
+    .object({ path: Path, edits: z.array(z.object({ oldText: z.string(), newText: z.string() })) })
     .transform(({ path, edits }) =>
       editAct(path, ...edits.map(({ oldText, newText }) => ({ before: oldText, after: newText }))),
     ),

@@ -11,7 +11,7 @@ const at = { timestamp: z.string() };
 
 const Payload = z.discriminatedUnion('hook_event_name', [
   hook('SessionStart', { source: z.string().optional(), transcript_path: z.string().optional() }),
-  hook('UserPromptSubmit', { ...at, prompt: z.string().default('') }),
+  hook('UserPromptSubmit', { ...at, prompt: z.string().default(''), permission_mode: z.string().default('plan') }),
   hook('PreToolUse', { ...at, ...ToolCall.shape }),
   hook('PermissionRequest', ToolCall.shape),
   hook('PostToolUse', ToolCall.shape),
@@ -39,7 +39,6 @@ const OWN_DIALOGS = new Set(['ask_user_question', 'exit_plan_mode']);
 export function drive(host: Host): Driver {
   const requests = createHeldRequests(host, tools);
   let interruptedAt = 0;
-  let settling: NodeJS.Timeout | undefined;
 
   /** It does not wait for every hook, so one can arrive after a later one. */
   function report({ timestamp }: { timestamp: string }, signal: Signal) {
@@ -63,12 +62,13 @@ export function drive(host: Host): Driver {
     if (payload.agent_id === undefined) report(payload, { type: 'working', step: tools.stepOf(callOf(payload)) });
   }
 
-  function onNotification(payload: Extract<Payload, { hook_event_name: 'Notification' }>) {
+  async function onNotification(payload: Extract<Payload, { hook_event_name: 'Notification' }>, signal: AbortSignal) {
     if (payload.notification_type === 'permission_prompt')
       report(payload, { type: 'dialog', reason: 'A dialog is open in its terminal' });
     if (payload.notification_type !== 'idle_prompt') return;
-    clearTimeout(settling);
-    settling = setTimeout(() => report(payload, { type: 'atPrompt' }), SETTLE_MS);
+    // The hook is held meanwhile, so that it comes again if the daemon dies.
+    await sleep(SETTLE_MS, undefined, { signal });
+    report(payload, { type: 'atPrompt' });
   }
 
   function handle(payload: Payload, call: Parameters<Driver['receive']>[1]) {
@@ -77,6 +77,8 @@ export function drive(host: Host): Driver {
         return host.report({ type: 'ready' });
       case 'UserPromptSubmit':
         if (payload.agent_id !== undefined) return undefined;
+        // Only the person can have let it leave plan mode.
+        if (host.profile() === 'plan' && payload.permission_mode !== 'plan') host.setProfile('ask');
         // It comes again, with no prompt, after each round of tools.
         if (payload.prompt) host.remember({ submitted: undefined, shellMode: undefined });
         return report(payload, { type: payload.prompt ? 'prompted' : 'working' });
@@ -104,7 +106,7 @@ export function drive(host: Host): Driver {
             : { type: 'turnFailed', error: payload.error_details ?? payload.error },
         );
       case 'Notification':
-        return onNotification(payload);
+        return onNotification(payload, call.signal);
     }
   }
 
@@ -127,6 +129,6 @@ export function drive(host: Host): Driver {
       await host.type('\x03');
     },
     isApprovedRun: requests.isApprovedRun,
-    close: () => clearTimeout(settling),
+    close: () => undefined,
   };
 }

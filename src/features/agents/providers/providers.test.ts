@@ -1,0 +1,92 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Happening } from '../../../contract/transcript.ts';
+import { nextActivity } from '../activity.ts';
+import { createProviders } from './index.ts';
+
+const providers = createProviders(() => ({}));
+const RUNS = { seed: 4, numRuns: 100 };
+
+/** A real driver on a host that only keeps what it is told. */
+function driven(id: string) {
+  const state = { activity: { phase: 'idle' }, memo: { conversation: 'ours', started: 'yes' }, happenings: [] };
+  const driver = providers.get(id).drive({
+    cwd: '/',
+    profile: () => 'ask',
+    memo: () => state.memo,
+    remember: (memo) => Object.assign(state.memo, memo),
+    report: (signal) => (state.activity = nextActivity(state.activity, signal)),
+    transcribe: (happenings) => state.happenings.push(...happenings),
+  });
+  const take = (payload: unknown, key?: string) =>
+    driver.receive(payload, { key, signal: new AbortController().signal });
+  return { state, driver, take };
+}
+
+const hook = (name: string, fields: object) => ({ hook_event_name: name, session_id: 'ours', ...fields });
+
+test.for(['codex', 'qwen', 'opencode'])('%s: a signal that is not known changes nothing', async (id) => {
+  const names = fc.constantFrom('PreToolUse', 'PermissionRequest', 'Stop', 'Interrupt', 'Notification', 'Unheard');
+  const partial = fc.record({
+    hook_event_name: names,
+    bridge: fc.constantFrom('approval', 'unheard'),
+    tool_input: fc.jsonValue(),
+  });
+  const property = fc.asyncProperty(fc.oneof(fc.jsonValue(), partial), async (payload) => {
+    const { state, take } = driven(id);
+    expect([await take(payload), state.activity]).toEqual([{}, { phase: 'idle' }]);
+  });
+  await fc.assert(property, RUNS);
+});
+
+test.for([
+  { id: 'codex', old: { turn_id: 'first' }, now: { turn_id: 'second' }, ends: ['Stop', 'Interrupt'] },
+  {
+    id: 'qwen',
+    old: { timestamp: '2030-01-01T10:00' },
+    now: { timestamp: '2030-01-01T10:01' },
+    ends: ['Stop', 'StopFailure'],
+  },
+])("$id: an earlier turn's end, however late or often, does not end this turn", async ({ id, old, now, ends }) => {
+  const property = fc.asyncProperty(fc.array(fc.constantFrom(...ends)), async (late) => {
+    const { state, take } = driven(id);
+    for (const turn of [old, now]) await take(hook('UserPromptSubmit', { ...turn, prompt: 'Go' }));
+    for (const name of late) await take(hook(name, old));
+    expect(state.activity.phase).toBe('working');
+    await take(hook('Stop', now));
+    expect(state.activity.phase).toBe('idle');
+  });
+  await fc.assert(property, RUNS);
+});
+
+test("a bridge's reports that come twice count once, and an order goes to one poll", async () => {
+  const { state, driver, take } = driven('opencode');
+  const batch = { bridge: 'reports', reports: [{ type: 'happened', happening: { type: 'user', text: 'Go' } }] };
+  for (const key of ['one', 'one', 'two']) await take(batch, key);
+  expect(state.happenings).toHaveLength(2);
+
+  const polls = [take({ bridge: 'poll' }), take({ bridge: 'poll' })];
+  await driver.deliver('Hello', false);
+  expect(await Promise.all(polls)).toEqual([{}, { order: { type: 'deliver', text: 'Hello' } }]);
+  expect(driver.isAtPrompt()).toBe(false);
+});
+
+test.for(['codex', 'qwen', 'pi'])('%s: a row with any content is read without a fault', (id) => {
+  const any = fc.jsonValue({ maxDepth: 2 });
+  const parts = fc.array(
+    fc.record(
+      { type: fc.constantFrom('text', 'toolCall'), text: fc.oneof(fc.string(), any), functionCall: any },
+      { requiredKeys: ['type'] },
+    ),
+  );
+  const row = fc.record({
+    type: fc.constantFrom('event_msg', 'message', 'user', 'assistant'),
+    message: fc.record({ role: fc.constantFrom('user', 'assistant', 'toolResult'), content: parts, parts }),
+    payload: fc.record({
+      type: fc.constant('item_completed'),
+      item: fc.record({ type: fc.constantFrom('AgentMessage', 'FileChange'), content: parts }),
+    }),
+  });
+  const isRead = (each: unknown) => Happening.array().safeParse(providers.get(id).readRow(each)).success;
+  expect(fc.check(fc.property(fc.oneof(any, row), isRead), RUNS)).toMatchObject({ failed: false });
+});
