@@ -7,7 +7,7 @@ import { median } from '../measure.ts';
 import { workloads } from './workloads.ts';
 
 const MEGABYTES = 20;
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 const TIMED = String.raw`stty -echo -icanon; start=$EPOCHREALTIME; cat output; printf '\e[6n'; read -rd R; echo $start $EPOCHREALTIME > times`;
 

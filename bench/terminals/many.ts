@@ -7,7 +7,8 @@ import { workloads } from './workloads.ts';
 
 const TERMINALS = 100;
 const LINES = 10_000;
-const REST_MS = 10_000;
+const SETTLE_MS = 10_000;
+const REST_MS = 30_000;
 const BUSY_MS = 15_000;
 
 async function openAll(side, line: string) {
@@ -34,7 +35,7 @@ export async function memoryRows(ours, tmux) {
     for (const id of await openAll(side, 'cat lines; echo filled; exec cat'))
       while (!(await side.read(id)).includes('filled')) await sleep(20);
   }
-  await sleep(REST_MS);
+  await sleep(SETTLE_MS);
   const [own, peer] = [total(ours.pids, residentMb), total(tmux.pids, residentMb)];
   const cpu = await cpuDuring(ours.pids, () => sleep(REST_MS));
   return [

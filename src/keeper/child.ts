@@ -12,7 +12,7 @@ import { runOnPty } from './pty.ts';
 import type { Listener, Running } from './running.ts';
 
 /** How far a program may run ahead of the daemon. Ctrl-C shows only after this much has been handled. */
-const WINDOW_BYTES = 256 * 1024;
+const WINDOW_BYTES = 384 * 1024;
 
 /** Output is gathered into frames of up to this size, since a PTY gives only 4 kB at a time. */
 const FRAME_BYTES = 64 * 1024;

@@ -10,7 +10,7 @@ import type { Screen } from './screen.ts';
 import { withoutQueries } from './sequences.ts';
 
 /** Well inside the keeper's window, so that a program is not held while we keep up. */
-const ACK_BYTES = 32 * 1024;
+const ACK_BYTES = 128 * 1024;
 
 /** A screen that nobody has written to or looked at for this long is checkpointed, and leaves memory. */
 const IDLE_MS = 3000;

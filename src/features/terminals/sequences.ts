@@ -72,6 +72,7 @@ export const STYLES = /\x1b\[[\d;:]*m/g;
 
 /** The sequences that leave the style as this flowing output does. */
 export function stylesIn(text: string) {
+  if (!text.includes('\x1b')) return '';
   const reset = text.lastIndexOf('\x1b[0m');
   return (
     text
