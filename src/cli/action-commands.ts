@@ -122,5 +122,6 @@ export function addAction(noun: Command, action: Action) {
     .action(async () => {
       const output = await call(name, gather(action, command) as never);
       print(command.opts().json ? JSON.stringify(output) : replyText(name, output));
+      if ('intact' in output && !output.intact) process.exitCode = 1;
     });
 }

@@ -8,7 +8,12 @@ import { print } from './format.ts';
 import { addIntegrationCommands, addLifeCommands, addWorkCommands, openCanvas } from './own-commands.ts';
 
 const args = process.argv.slice(2);
-if (args[0] === 'settings' && (args[1] ?? '--json') === '--json') args.splice(1, 0, 'get');
+const USUAL_VERBS = new Map([
+  ['settings', 'get'],
+  ['activity', 'list'],
+]);
+const usualVerb = USUAL_VERBS.get(args[0] ?? '');
+if (usualVerb && /^$|^--(?!help)/.test(args[1] ?? '')) args.splice(1, 0, usualVerb);
 
 function addActions(program: Command, actions: typeof manifest.actions) {
   for (const noun of new Set(actions.map(({ name }) => name.slice(0, name.indexOf('.'))))) {

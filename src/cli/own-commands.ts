@@ -25,7 +25,7 @@ export async function openCanvas(options: Json & { print?: boolean } = {}) {
 }
 
 async function status(options: Json) {
-  const [daemon, { agents, terminals, items }] = await Promise.all([
+  const [daemon, { agents, terminals, items, stopped }] = await Promise.all([
     call('daemon.status', {}),
     call('workspace.state', {}),
   ]);
@@ -39,7 +39,12 @@ async function status(options: Json) {
     ['Skerry', `${daemon.version}, running at ${daemon.url}`],
     ['Home', shortPath(daemon.home)],
     ['Processes', `daemon ${daemon.pid}, keeper ${daemon.keeperPid}`],
-    ['Agents', `${counts.agents} running, ${counts.working} working`],
+    [
+      'Agents',
+      stopped
+        ? { text: 'all stopped; `skerry control resume` lifts this', colour: 'red' as const }
+        : `${counts.agents} running, ${counts.working} working`,
+    ],
     ['Terminals', `${counts.terminals} running`],
     [
       'Inbox',
@@ -48,7 +53,7 @@ async function status(options: Json) {
         : 'empty',
     ],
   ];
-  report(options, { ...daemon, ...counts }, table([], rows));
+  report(options, { ...daemon, ...counts, stopped }, table([], rows));
 }
 
 async function attachTo(id: string) {

@@ -78,6 +78,22 @@ const matchesText = ({ matches, more }: { matches: { id: string; text: string }[
   ) + (more ? '\nThere are more; raise --limit.' : '');
 
 const replies: { [Name in ActionName]?: (output: Output<Name>) => string } = {
+  'activity.list': ({ rows, more }) =>
+    table(
+      ['SEQ', 'TIME', 'BY', 'ACTION', 'TARGET', ''],
+      rows.map(({ seq, at, by, name, action, target, outcome, rule }) => [
+        seq,
+        new Date(at).toLocaleString(),
+        name ? `${by} (${name})` : by,
+        action,
+        target && shortPath(target),
+        [outcome !== 'begun' && outcome, rule].filter(Boolean).join(' '),
+      ]),
+      'Nothing is recorded.',
+    ) + (more ? `\nFor earlier rows, add --before ${rows.at(-1)?.seq}.` : ''),
+  'activity.verify': ({ rows, problem }) => problem ?? `All ${rows} rows are intact.`,
+  'control.resume': () => 'Agents may act again. They go on when you write to them.',
+  'control.stop': () => 'All agents are stopped. `skerry control resume` lifts this.',
   'agent.broadcast': ({ deliveries }) =>
     table(
       [],

@@ -14,6 +14,8 @@ function changesOf({ agents, terminals, items, cards }: Workspace, event: Event)
   switch (event.type) {
     case 'agent.changed':
       return { agents: withRecord(agents, event.agent) };
+    case 'control.changed':
+      return { stopped: event.stopped };
     case 'agent.removed':
       return { agents: without(agents, event.id) };
     case 'terminal.changed':

@@ -44,6 +44,7 @@ export const cardActions = {
   }),
   'card.place': action({
     summary: 'Move or resize a card, note or region, and bring it to the front',
+    routine: true,
     effect: 'change',
     callers: ANYONE,
     input: {

@@ -3,6 +3,7 @@ import { action, ANYONE } from './action.ts';
 import { Agent } from './agent.ts';
 import { Notice } from './attention.ts';
 import { Card, Place } from './card.ts';
+import { Stop } from './control.ts';
 import { timeoutMs } from './fields.ts';
 import { Home } from './home.ts';
 import { Item } from './inbox.ts';
@@ -33,6 +34,7 @@ const Change = z.discriminatedUnion('type', [
   /** The person has looked, or there is no longer a need to. */
   event('attention.settled', { about: id }),
   event('settings.changed', { settings: Settings, problems: z.array(SettingsProblem) }),
+  event('control.changed', { stopped: Stop.optional() }),
   event('link.created', { id, name: z.string() }),
   event('link.revoked', { id }),
 ]);

@@ -30,6 +30,7 @@ export const noteActions = {
   'note.edit': action({
     ...change,
     summary: "Change a note's text or colour; an agent only its own",
+    routine: true,
     input: { id, text: text.optional(), colour: Colour.optional() },
     positional: ['id', 'text'],
   }),

@@ -1,10 +1,12 @@
 /** The one registry of actions, and the types that follow from it. */
 import type { z } from 'zod';
 import { mayCall } from './action.ts';
+import { activityActions } from './activity.ts';
 import { agentActions } from './agent.ts';
 import { attentionActions } from './attention.ts';
 import type { Caller } from './caller.ts';
 import { cardActions } from './card.ts';
+import { controlActions } from './control.ts';
 import { daemonActions } from './daemon.ts';
 import { endpointActions } from './endpoint.ts';
 import { eventActions } from './event.ts';
@@ -27,6 +29,8 @@ export const actions = {
   ...messageActions,
   ...transcriptActions,
   ...inboxActions,
+  ...controlActions,
+  ...activityActions,
   ...terminalActions,
   ...providerActions,
   ...endpointActions,

@@ -46,6 +46,7 @@ export const terminalActions = {
   'terminal.write': action({
     ...change,
     summary: 'Type into a terminal',
+    routine: true,
     input: { id, data: z.string().max(MAX_WRITE_CHARS).describe('Sent as is; end a line with \\r') },
     positional: ['id', 'data'],
   }),
@@ -106,6 +107,7 @@ export const terminalActions = {
   'terminal.resize': action({
     ...change,
     summary: "Set a terminal's size",
+    routine: true,
     input: { id, cols, rows },
     positional: ['id', 'cols', 'rows'],
   }),

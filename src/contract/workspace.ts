@@ -3,6 +3,7 @@ import { action, ANYONE } from './action.ts';
 import { Agent } from './agent.ts';
 import { Card } from './card.ts';
 import { Home } from './home.ts';
+import { Stop } from './control.ts';
 import { Item } from './inbox.ts';
 import { Settings, SettingsProblem } from './settings.ts';
 import { Terminal } from './terminal.ts';
@@ -15,6 +16,7 @@ export const workspaceActions = {
     input: {},
     output: {
       seq: z.int().describe('The last event that it includes'),
+      stopped: Stop.optional().describe('Present while Stop all holds'),
       userHome: z.string().describe('What ~ stands for'),
       notice: z.string().optional().describe('A label for the whole workspace, from SKERRY_NOTICE'),
       settings: Settings,

@@ -11,6 +11,7 @@ import { replaceFile, type Home, type Session } from '../platform/home.ts';
 import { installation, readBuild } from '../platform/installation.ts';
 import { tryLock } from '../platform/libc.ts';
 import type { Log } from '../platform/log.ts';
+import type { Masker } from '../platform/masking.ts';
 import { startFeatures } from './features.ts';
 
 /** A daemon whose keeper died is on its way out, and needs only a moment. */
@@ -26,7 +27,7 @@ async function lock(home: Home) {
 }
 
 /** Boots, serves, and exits when told to. */
-export async function runDaemon(home: Home, keeper: KeeperLink, log: Log) {
+export async function runDaemon(home: Home, keeper: KeeperLink, log: Log, masker: Masker) {
   const startedAt = Date.now();
   const build = readBuild();
   if (!build) throw new Error(`The installation is incomplete: ${installation.stamp} is missing.`);
@@ -38,7 +39,7 @@ export async function runDaemon(home: Home, keeper: KeeperLink, log: Log) {
   }
   await lock(home);
 
-  const kernel = createKernel(home, keeper, log);
+  const kernel = createKernel(home, keeper, log, masker);
   const { url } = kernel;
   const features = await startFeatures(kernel);
 
@@ -68,7 +69,7 @@ export async function runDaemon(home: Home, keeper: KeeperLink, log: Log) {
     'daemon.quit': async () => void (await keeper.request('quit', {})),
     'daemon.tools': (_, { caller }) => ({ names: publicActions(caller) }),
   };
-  const dispatch = createPipeline({ ...kernel, guard: features.guard, handlers: { ...features.handlers, ...own } });
+  const dispatch = createPipeline(kernel, { ...features.handlers, ...own }, features.guard);
 
   // Written first, so that whoever gets an answer from this daemon also finds its pid here.
   const session: Session = { url, socket: keeper.socket, pid: process.pid, version: build.version };

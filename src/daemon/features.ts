@@ -7,6 +7,7 @@ import { startEndpoints } from '../features/endpoints/index.ts';
 import { startFolders } from '../features/folders/index.ts';
 import { createGuard } from '../features/guard/index.ts';
 import { startInbox } from '../features/inbox/index.ts';
+import { startOversight } from '../features/oversight/index.ts';
 import { startSettings } from '../features/settings/index.ts';
 import { startTerminals } from '../features/terminals/index.ts';
 import { startWorkspace } from '../features/workspace/index.ts';
@@ -41,6 +42,7 @@ export async function startFeatures(kernel: Kernel) {
       ...endpoints.handlers,
       ...folders.handlers,
       ...inbox.handlers,
+      ...startOversight(kernel).handlers,
       ...settings.handlers,
       ...terminals.handlers,
       ...workspace.handlers,

@@ -8,6 +8,7 @@ import { linkKeeper } from '../kernel/keeper-link.ts';
 import { homeAt } from '../platform/home.ts';
 import { spawnKeeper } from '../platform/keeper-start.ts';
 import { openLog } from '../platform/log.ts';
+import { createMasker } from '../platform/masking.ts';
 import { releaseMemoryWhenQuiet } from '../platform/memory.ts';
 import { runDaemon } from './daemon.ts';
 
@@ -15,7 +16,9 @@ import { runDaemon } from './daemon.ts';
 const SUCCESSION_DELAY_MS = 300;
 
 const home = homeAt();
-const log = openLog(join(home.logs, 'daemon.log'));
+const masker = createMasker();
+masker.learn(process.env);
+const log = openLog(join(home.logs, 'daemon.log'), masker);
 
 /** The terminals died with it. A new keeper starts a new daemon, which records that. */
 function onKeeperLost() {
@@ -29,7 +32,7 @@ function onKeeperLost() {
 async function main() {
   const keeper = await linkKeeper(new Socket({ fd: DAEMON_FD.wire }), onKeeperLost);
   try {
-    await runDaemon(home, keeper, log);
+    await runDaemon(home, keeper, log, masker);
   } catch (error) {
     log.error('The daemon could not start', error);
     await keeper.request('refuse', { reason: messageOf(error) });

@@ -2,7 +2,6 @@ import type { WebSocket } from 'ws';
 import { failureOf } from '../contract/errors.ts';
 import { ViewFrame, type DaemonFrame } from '../contract/socket-frames.ts';
 import type { Identity } from '../kernel/callers.ts';
-import { forDelegate } from '../kernel/disclosure.ts';
 import type { Backend } from './backend.ts';
 import { onFrames } from './frames.ts';
 
@@ -28,7 +27,7 @@ export function serveView(
     else socket.send(JSON.stringify(frame));
   }
 
-  const disclose = (frame: DaemonFrame) => send(first.caller.kind === 'person' ? frame : forDelegate(frame));
+  const disclose = (frame: DaemonFrame) => send(first.caller.kind === 'person' ? frame : backend.disclose(frame));
 
   async function call({ id, action, input }: Extract<ViewFrame, { type: 'call' }>) {
     const controller = new AbortController();

@@ -1,17 +1,28 @@
+import type { Caller } from '../contract/caller.ts';
 import { MAX_AGENT_TEXT_CHARS } from '../contract/limits.ts';
-import { maskSecrets } from '../platform/secrets.ts';
+import type { Masker } from '../platform/masking.ts';
 
-function bound(text: string) {
-  const cut = text.length - MAX_AGENT_TEXT_CHARS;
-  return cut > 0
-    ? `[The first ${cut} characters are left out. Ask for fewer lines, or search.]\n${text.slice(cut)}`
-    : text;
-}
+/** More than the longest secret, so that one which the cut would halve is still seen whole. */
+const MARGIN_CHARS = 20_000;
 
-/** A reply as an agent or link may see it: with secrets masked, then each text bounded. */
-export function forDelegate<Value>(value: Value): Value {
-  if (typeof value === 'string') return bound(maskSecrets(value)) as Value;
-  if (Array.isArray(value)) return value.map(forDelegate) as Value;
-  if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, forDelegate(each)])) as Value;
+/** Makes a reply fit for an agent or link: each text has its secrets masked, and is bounded. */
+export function createDisclosure({ mask }: Masker) {
+  function discloseText(text: string) {
+    if (text.length <= MAX_AGENT_TEXT_CHARS) return mask(text);
+    const kept = mask(text.slice(-MAX_AGENT_TEXT_CHARS - MARGIN_CHARS)).slice(-MAX_AGENT_TEXT_CHARS);
+    return `[About ${text.length - MAX_AGENT_TEXT_CHARS} characters are left out here. Ask for fewer lines, or search.]\n${kept}`;
+  }
+
+  function disclose<Value>(value: Value): Value {
+    if (typeof value === 'string') return discloseText(value) as Value;
+    if (Array.isArray(value)) return value.map(disclose) as Value;
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, disclose(each)])) as Value;
+  }
+
+  /** Whether a caller may learn that `text` holds `part`. Otherwise a search could spell a secret out, letter by letter. */
+  const reveals = (caller: Caller, text: string, part: string) =>
+    caller.kind === 'person' || mask(text).toLowerCase().includes(part.toLowerCase());
+
+  return { disclose, reveals };
 }

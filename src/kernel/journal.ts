@@ -85,5 +85,3 @@ export function createJournal(db: Database) {
     },
   };
 }
-
-export type Journal = ReturnType<typeof createJournal>;

@@ -2,15 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mayCall } from '../contract/action.ts';
 import { idOf, type Caller } from '../contract/caller.ts';
-import { messageOf, SkerryError } from '../contract/errors.ts';
+import { failureOf, messageOf, SkerryError } from '../contract/errors.ts';
 import type { Subject } from '../contract/inbox.ts';
 import { actions, isActionName, type ActionName } from '../contract/registry.ts';
-import type { Log } from '../platform/log.ts';
 import { hashOf } from '../platform/secrets.ts';
-import type { Callers, Identity } from './callers.ts';
-import { forDelegate } from './disclosure.ts';
+import type { Identity } from './callers.ts';
+import { isAutomated } from './control.ts';
 import type { Call, Guard, Handlers } from './handlers.ts';
-import type { Journal } from './journal.ts';
+import type { Kernel } from './kernel.ts';
 import { validate } from './validation.ts';
 
 type Step<Result> = (input: object, call: Call) => Result;
@@ -18,31 +17,46 @@ type AnyHandler = Step<unknown> | { intent?: Step<Subject | undefined>; run: Ste
 
 export type Origin = Identity & Pick<Call, 'route'> & { signal?: AbortSignal };
 
+const ID = /^[a-z]_[a-z\d]{8}$/;
+
+/** What a change acts on, for the activity record. A field that could hold free text is never taken. */
+function targetOf(input: unknown) {
+  const { id, cwd } = Object(input) as Record<string, unknown>;
+  if (typeof id === 'string') return ID.test(id) ? id : undefined;
+  return typeof cwd === 'string' && cwd.startsWith('/') ? cwd : undefined;
+}
+
 function authorize(caller: Caller, name: ActionName) {
   const { callers } = actions[name];
   if (mayCall(caller, actions[name])) return;
-  if (callers.includes(caller.kind)) {
-    throw new SkerryError(
-      'FORBIDDEN',
-      `${name} makes a change, and the plan profile only reads. Ask the person to do it.`,
-    );
-  }
-  throw new SkerryError(
-    'FORBIDDEN',
+  const refuse = (reason: string) => new SkerryError('FORBIDDEN', reason);
+  if (callers.includes(caller.kind))
+    throw refuse(`${name} makes a change, and the plan profile only reads. Ask the person to do it.`);
+  throw refuse(
     callers.includes('person')
       ? `Only the person may call ${name}. Ask them to do it.`
       : `${name} is only for an agent's own CLI.`,
   );
 }
 
-export function createPipeline(parts: {
-  handlers: Handlers;
-  guard: Guard;
-  callers: Callers;
-  journal: Journal;
-  log: Log;
-}) {
-  const { handlers, guard, callers, journal, log } = parts;
+export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard) {
+  const { callers, control, events, journal, activity, disclose, log } = kernel;
+
+  /** Stopping must work whatever else does not. */
+  const stopFor = (name: ActionName, caller: Caller) =>
+    actions[name].effect === 'change' && name !== 'control.stop' ? control.refusalFor(caller) : undefined;
+
+  function note(name: ActionName, input: unknown, caller: Caller, outcome?: string) {
+    const { effect, routine } = actions[name];
+    if (effect !== 'change' || (routine && !isAutomated(caller))) return;
+    try {
+      activity.record(caller, { action: name, target: targetOf(input), outcome });
+    } catch (error) {
+      // The person must be able to stop agents, and to make room, on a full disk too.
+      if (outcome === undefined && isAutomated(caller) && name !== 'control.stop') throw error;
+      log.error(`${name} is missing from the activity record`, error);
+    }
+  }
 
   async function execute(name: ActionName, input: object, call: Call, key?: string, begin?: () => void) {
     const handler = handlers[name] as AnyHandler;
@@ -58,6 +72,9 @@ export function createPipeline(parts: {
         );
       }
     }
+    const stop = stopFor(name, call.caller);
+    if (stop) throw stop;
+    note(name, input, call.caller);
     begin?.();
     return (await run(input, call)) ?? {};
   }
@@ -72,27 +89,34 @@ export function createPipeline(parts: {
     );
   }
 
-  return async function dispatch(
-    name: string,
-    input: unknown,
-    { caller, owner, route, signal }: Origin,
-  ): Promise<unknown> {
-    if (!isActionName(name))
-      throw new SkerryError('NOT_FOUND', `There is no action ${name.slice(0, 100)}. \`skerry help\` lists them.`);
-    authorize(caller, name);
-    const fields = validate(name, input);
-
+  /** A call's signal aborts when its caller leaves, is revoked or is stopped. */
+  function watchCaller(name: ActionName, { caller, owner, signal }: Origin) {
     const controller = new AbortController();
-    const onLeft = () => controller.abort(new SkerryError('UNAVAILABLE', 'The caller stopped waiting.'));
-    const unsubscribe = callers.onRevoked(owner, () =>
-      controller.abort(new SkerryError('UNAUTHORIZED', 'The token was revoked during the call.')),
-    );
+    const abort = (reason?: SkerryError) => reason && controller.abort(reason);
+    const onLeft = () => abort(new SkerryError('UNAVAILABLE', 'The caller stopped waiting.'));
+    const releases = [
+      callers.onRevoked(owner, () => abort(new SkerryError('UNAUTHORIZED', 'The token was revoked during the call.'))),
+      events.subscribe(({ type }) => type === 'control.changed' && abort(stopFor(name, caller))),
+      () => signal?.removeEventListener('abort', onLeft),
+    ];
     if (signal?.aborted) onLeft();
     signal?.addEventListener('abort', onLeft);
+    return { signal: controller.signal, release: () => releases.forEach((release) => release()) };
+  }
+
+  return async function dispatch(name: string, input: unknown, origin: Origin): Promise<unknown> {
+    if (!isActionName(name))
+      throw new SkerryError('NOT_FOUND', `There is no action ${name.slice(0, 100)}. \`skerry help\` lists them.`);
+    const { caller, route } = origin;
+    const { signal, release } = watchCaller(name, origin);
     try {
-      const output = await executeOnce(name, fields, { caller, route, signal: controller.signal });
-      return caller.kind === 'person' || actions[name].internal ? output : forDelegate(output);
+      authorize(caller, name);
+      const stop = stopFor(name, caller);
+      if (stop) throw stop;
+      const output = await executeOnce(name, validate(name, input), { caller, route, signal });
+      return caller.kind === 'person' || actions[name].internal ? output : disclose(output);
     } catch (error) {
+      note(name, input, caller, failureOf(error).code);
       if (error instanceof SkerryError) throw error;
       log.error(`${name} failed`, error);
       throw new SkerryError(
@@ -100,8 +124,7 @@ export function createPipeline(parts: {
         `${name} failed: ${messageOf(error)}. \`skerry doctor\` says where the log is.`,
       );
     } finally {
-      unsubscribe();
-      signal?.removeEventListener('abort', onLeft);
+      release();
     }
   };
 }

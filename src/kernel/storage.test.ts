@@ -76,7 +76,7 @@ test('a request that a crash cut off has an unknown outcome; one that was only b
 
 test('the log rotates, and masks tokens', () => {
   const { folder } = newPlace();
-  const log = openLog(join(folder, 'test.log'), 200);
+  const log = openLog(join(folder, 'test.log'), undefined, 200);
   for (let line = 0; line < 50; line++) log.info(`line ${line} with ${newSecret()}`);
   expect(readdirSync(folder)).toEqual(['test.log', 'test.log.1']);
   expect(readFileSync(join(folder, 'test.log'), 'utf8')).toMatch(/^(.* with \[masked\]\n){1,5}$/);

@@ -11,6 +11,7 @@ export function homeAt(root = process.env.SKERRY_HOME || join(homedir(), '.skerr
     session: at('session.json'),
     private: at('private'),
     database: at('private', 'skerry.db'),
+    activityKey: at('private', 'activity.key'),
     backups: at('private', 'backups'),
     history: at('private', 'history'),
     logs: at('private', 'logs'),

@@ -38,17 +38,15 @@ export function createHandlers(parts: Parts, runs: Runs): HandlersOf<typeof agen
     'agent.result': ({ id }) => ({ text: records.reply(records.get(id).id) }),
 
     async 'agent.interrupt'({ id }, { caller }) {
-      const { driver } = runs.sessionOf(controlled(id, caller).id);
+      const { driver, interrupt } = runs.sessionOf(controlled(id, caller).id);
       if (!driver)
         throw new SkerryError(
           'UNAVAILABLE',
           `${id} gives no signals, so Skerry cannot tell what a key would do. Interrupt it in its terminal.`,
         );
-      // At the prompt there is nothing to stop, and the key would mean something else.
-      const isInTurn = () => records.get(id).activity.phase === 'working';
-      if (!isInTurn()) return;
-      await driver.interrupt();
-      await waitFor(progress.subscribe, () => !isInTurn() || undefined, { timeoutMs: PATIENCE_MS });
+      await interrupt();
+      const hasStopped = () => records.get(id).activity.phase !== 'working' || undefined;
+      await waitFor(progress.subscribe, hasStopped, { timeoutMs: PATIENCE_MS });
     },
 
     'agent.snooze'({ id, off }, { caller }) {

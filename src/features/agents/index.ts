@@ -39,6 +39,11 @@ export function startAgents(kernel: Kernel, neighbours: Neighbours) {
     if (status === 'exited' && runs.find(agentId)) runs.onExit(agentId, exitCode);
   });
   kernel.events.subscribe(({ type }) => type.startsWith('agent.') && parts.progress.publish());
+  kernel.events.subscribe((event) => {
+    if (event.type !== 'control.changed') return;
+    for (const session of runs.all()) void (event.stopped ? session.interrupt() : session.deliverSoon());
+    parts.progress.publish();
+  });
   terminals.onTyping(({ id, data }) => runs.find(terminals.find(id)?.agentId ?? '')?.onTyping(data));
 
   recoverAgents(parts, runs);
@@ -47,7 +52,7 @@ export function startAgents(kernel: Kernel, neighbours: Neighbours) {
     handlers: {
       ...createHandlers(parts, runs),
       ...createMessageHandlers(parts, runs),
-      ...createTranscriptHandlers(records, transcripts),
+      ...createTranscriptHandlers(parts),
       ...createProviderHandlers(parts),
     },
     list: () => records.all().map(records.agentOf),

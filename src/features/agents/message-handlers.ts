@@ -11,7 +11,7 @@ import type { Runs } from './runs.ts';
 const PATIENCE_MS = 4000;
 
 export function createMessageHandlers(
-  { kernel: { db }, records, progress }: Parts,
+  { kernel: { db, masker }, records, progress }: Parts,
   runs: Runs,
 ): HandlersOf<typeof messageActions> {
   /** Stores the message for all of them or for none, and only then delivers. */
@@ -25,7 +25,10 @@ export function createMessageHandlers(
             `${id} gives no signals, so Skerry cannot tell when typing is safe. Type in its terminal.`,
           );
         }
-        const seq = messagesOf(db, id).add(caller, wordsOf(caller, text));
+        const seq = messagesOf(db, id).add(
+          caller,
+          wordsOf(caller, caller.kind === 'person' ? text : masker.mask(text)),
+        );
         records.publish(id, caller);
         return { id, seq, session };
       }),

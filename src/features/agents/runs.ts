@@ -166,7 +166,17 @@ export function createRuns(parts: Parts) {
     return session;
   }
 
-  return { launch, resume, close, attend, release, onExit, sessionOf, find: (id: string) => sessions.get(id) };
+  return {
+    launch,
+    resume,
+    close,
+    attend,
+    release,
+    onExit,
+    sessionOf,
+    all: () => [...sessions.values()],
+    find: (id: string) => sessions.get(id),
+  };
 }
 
 export type Runs = ReturnType<typeof createRuns>;

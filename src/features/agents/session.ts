@@ -10,17 +10,21 @@ import type { Host } from './provider.ts';
 import { createSnooze } from './snooze.ts';
 import { startIsOverdue } from './start-watch.ts';
 
+/** We may learn only this much later that an interrupt has brought it to its prompt. */
+const INTERRUPT_MS = 1000;
+
 const AFTER_LIMIT = 'The usage limit has reset. Continue where you left off.';
 
 /** One running agent in this daemon: joins its driver, its status, its draft and its messages. */
 export function startSession(id: string, parts: Parts) {
   const { kernel, records, inbox, terminals, providers, limits, transcripts, progress } = parts;
-  const { db, events, callers, keeper, log } = kernel;
+  const { db, events, callers, keeper, control, log } = kernel;
   const current = () => records.get(id);
   const { terminalId, cwd, provider, endpoint, hasDraft, activity: initial } = current();
   const messages = messagesOf(db, id);
   const life = new AbortController();
   let dialog: { reason: string; controller: AbortController } | undefined;
+  let interruptedAt = 0;
   let draft: Draft = hasDraft ? UNKNOWN_DRAFT : undefined;
 
   const ask = (request: Omit<Request, 'from'>, signal: AbortSignal) =>
@@ -55,6 +59,7 @@ export function startSession(id: string, parts: Parts) {
       signal.type === 'turnEnded' && !signal.background && (before.phase !== 'idle' || before.background);
     if (hasFinished) events.record({ type: 'agent.finished', id }, undefined, () => undefined);
     if (signal.type === 'prompted') {
+      interruptedAt = 0;
       setDraft(afterPrompt(draft));
       courier?.confirm();
     }
@@ -65,6 +70,8 @@ export function startSession(id: string, parts: Parts) {
     db.transaction(() =>
       apply(signal.type === 'limited' ? { ...signal, resetsAt: signal.resetsAt ?? limits.resetOf(provider) } : signal),
     );
+    // A message that was on its way when Stop all came, or a background task, can still begin a turn.
+    if (signal.type === 'prompted' && control.stopped()) void interrupt();
     deliverSoon();
   }
 
@@ -96,7 +103,7 @@ export function startSession(id: string, parts: Parts) {
   /** Whether, by all that Skerry knows, it could take a message now. */
   function isOpen() {
     const { activity } = current();
-    const isHeld = activity.phase === 'limited' && activity.snoozed;
+    const isHeld = control.stopped() !== undefined || (activity.phase === 'limited' && activity.snoozed);
     return isAtPrompt(activity) && !isHeld && (!draft || driver?.keyless === true);
   }
 
@@ -134,6 +141,14 @@ export function startSession(id: string, parts: Parts) {
     courier?.poke();
   }
 
+  /** At the prompt there is nothing to stop, and the key would mean something else. */
+  async function interrupt() {
+    if (current().activity.phase !== 'working' || Date.now() - interruptedAt < INTERRUPT_MS) return;
+    interruptedAt = Date.now();
+    await driver?.interrupt();
+  }
+
+  if (control.stopped()) void interrupt();
   if (initial.phase === 'dialog') showDialog(initial.reason);
   if (initial.phase === 'starting') {
     startIsOverdue(keeper, terminalId, life.signal).then(
@@ -147,6 +162,7 @@ export function startSession(id: string, parts: Parts) {
     driver,
     isOpen,
     deliverSoon,
+    interrupt,
     /** Keys that answer a dialog are no draft. */
     onTyping(keys: string) {
       driver?.onTyping?.(keys);

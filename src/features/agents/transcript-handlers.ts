@@ -4,8 +4,8 @@ import type { Output } from '../../contract/registry.ts';
 import type { Entry, transcriptActions } from '../../contract/transcript.ts';
 import type { HandlersOf } from '../../kernel/handlers.ts';
 import { markdownOf } from './markdown.ts';
-import type { Records } from './records.ts';
-import type { Transcript, Transcripts } from './transcripts.ts';
+import type { Parts } from './parts.ts';
+import type { Transcript } from './transcripts.ts';
 
 /** The file may not exist yet, and `/clear` moves to another, so it is looked at and not watched. */
 const LOOK_EVERY_MS = 100;
@@ -56,10 +56,11 @@ async function pageAfter(transcript: Transcript, from: number, limit: number): P
   return { entries, after: cursorAt(transcript, end) };
 }
 
-export function createTranscriptHandlers(
-  records: Records,
-  transcripts: Transcripts,
-): HandlersOf<typeof transcriptActions> {
+export function createTranscriptHandlers({
+  kernel: { masker },
+  records,
+  transcripts,
+}: Parts): HandlersOf<typeof transcriptActions> {
   const transcriptOf = (id: string) => transcripts.of(records.get(id));
 
   return {
@@ -80,7 +81,7 @@ export function createTranscriptHandlers(
       }
     },
 
-    async 'agent.search'({ query, id: only, limit }, { signal }) {
+    async 'agent.search'({ query, id: only, limit }, { caller, signal }) {
       const needle = query.toLowerCase();
       // How JSON writes anything but these differs from one CLI to the next.
       const plain = needle.split(/[^a-z\d _.-]/).reduce((a, b) => (b.length > a.length ? b : a));
@@ -91,7 +92,9 @@ export function createTranscriptHandlers(
         for await (const { entries } of transcript.backward(transcript.size, (line) =>
           line.toLowerCase().includes(plain),
         )) {
-          for (const { id: entryId, type, text } of entries.toReversed()) {
+          for (const { id: entryId, type, text: whole } of entries.toReversed()) {
+            // Masked before it is searched and cut, or a match would give a secret away.
+            const text = caller.kind === 'person' ? whole : masker.mask(whole);
             const at = text.toLowerCase().indexOf(needle);
             if (at < 0) continue;
             if (matches.length === limit) return { matches, more: true };

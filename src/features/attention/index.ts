@@ -8,7 +8,6 @@ import { visible } from '../../contract/visible.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { holdAwake, notify } from '../../platform/desktop.ts';
-import { maskSecrets } from '../../platform/secrets.ts';
 import type { SettingsFeature } from '../settings/index.ts';
 
 /** More than a notification shows. */
@@ -17,13 +16,14 @@ const MAX_TEXT_CHARS = 300;
 const WORDS = { 'needs-you': 'Needs you', finished: 'Finished', failed: 'Failed' };
 
 const isNews = (status: AgentStatus) => status === 'needs-you' || status === 'failed';
-const plain = (text: string) => visible(maskSecrets(text).slice(0, MAX_TEXT_CHARS));
 
-export function startAttention({ events, log }: Kernel, settings: SettingsFeature, listAgents: () => Agent[]) {
+export function startAttention({ events, masker, log }: Kernel, settings: SettingsFeature, listAgents: () => Agent[]) {
   const agents = new Map(listAgents().map((agent) => [agent.id, agent]));
   const views = new Set<Fields<'attention.attend'>>();
   const unseen = new Set<string>();
   let letSleep: (() => void) | undefined;
+
+  const plain = (text: string) => visible(masker.mask(text).slice(0, MAX_TEXT_CHARS));
 
   function raise(about: string, reason: Notice['reason'], name: string, detail?: string) {
     // The view that reported last is the one that the person used last.

@@ -106,19 +106,21 @@ export function createHandlers({ kernel, records, terminals, settings, environme
       return { text: found.join('\n') };
     },
 
-    'terminal.wait': async (input, { signal }) =>
+    'terminal.wait': async (input, { caller, signal }) =>
       waitInTerminal(await terminals.live(input.id), () => records.get(input.id), kernel.events.subscribe, {
         ...input,
         signal,
+        isSeenIn: (shown) => kernel.reveals(caller, shown, input.text ?? ''),
       }),
 
     'terminal.list': () => ({ terminals: records.list() }),
 
-    async 'terminal.search'({ query, id: only, limit }, { signal }) {
+    async 'terminal.search'({ query, id: only, limit }, { caller, signal }) {
       const matches = [];
       for (const { id } of only === undefined ? records.list().toReversed() : [records.get(only)]) {
         if (!records.find(id)) continue;
         for await (const text of matchingLines(await terminals.history(id), query, signal)) {
+          if (!kernel.reveals(caller, text, query)) continue;
           if (matches.length === limit) return { matches, more: true };
           matches.push({ id, text });
         }

@@ -55,6 +55,9 @@ export async function startTerminals(kernel: Kernel, { current: settings }: Sett
   writeLauncher(kernel.home);
   await placeHistory();
   await recover(kernel, records, terminals, settings());
+  const learnSecrets = async ({ id }: { id: string }) =>
+    kernel.masker.learn((await kernel.keeper.request('environment', { id })).env);
+  await Promise.all(records.list().map(learnSecrets));
 
   return {
     ...terminals,

@@ -109,6 +109,7 @@ export function createTerminals(kernel: Kernel, records: Records, given: Pick<Su
       size: { cols, rows },
       env: { ...terminalEnvironment(env, home, id, cwd), ...ownEnv },
     };
+    kernel.masker.learn(program.env);
     const { pid = 0 } = await keeper.request('spawn', { id, program }, Buffer.from(preamble));
     return pid;
   }

@@ -10,8 +10,11 @@ const LOOK_EVERY_MS = 100;
 /** Room for the sequences between the parts of a text that two pieces of output share. */
 const OVERLAP_BYTES = 1024;
 
+/** `isSeenIn` says whether the caller may see the wanted text in some output that holds it. */
+type Options = Fields<'terminal.wait'> & { signal: AbortSignal; isSeenIn: (shown: string) => boolean };
+
 /** Returns a function that takes each piece of output, and says whether it completed `text`. */
-function spotter(text: string) {
+function spotter(text: string, isSeenIn: Options['isSeenIn']) {
   const needle = Buffer.from(text).toString('latin1');
   const bytes = [...new Set(needle)];
   let tail = '';
@@ -19,7 +22,8 @@ function spotter(text: string) {
     const recent = tail + piece;
     const cut = Math.max(recent.length - needle.length - OVERLAP_BYTES, 0);
     tail = recent.slice(cut);
-    return bytes.every((byte) => recent.includes(byte)) && recent.replace(SEQUENCES, '').includes(needle);
+    const plain = bytes.every((byte) => recent.includes(byte)) ? recent.replace(SEQUENCES, '') : '';
+    return plain.includes(needle) && isSeenIn(Buffer.from(plain, 'latin1').toString());
   };
 }
 
@@ -31,17 +35,19 @@ export async function waitInTerminal(
   live: LiveTerminal,
   record: () => Terminal,
   onEvent: Subscribe<unknown>,
-  { text, timeoutMs, signal }: Fields<'terminal.wait'> & { signal: AbortSignal },
+  { text, timeoutMs, signal, isSeenIn }: Options,
 ): Promise<Output<'terminal.wait'>> {
   const due = createTopic();
-  const spots = text === undefined ? undefined : spotter(text);
+  const spots = text === undefined ? undefined : spotter(text, isSeenIn);
   let timer: NodeJS.Timeout | undefined;
   let found = text === undefined ? undefined : false;
 
   async function look() {
     timer = undefined;
-    if (text !== undefined && !found && (await live.look((screen) => screen.lines('all').join('\n').includes(text))))
-      found = true;
+    if (text !== undefined && !found) {
+      const shown = await live.look((screen) => screen.lines('all').join('\n'));
+      if (shown.includes(text) && isSeenIn(shown)) found = true;
+    }
     due.publish();
   }
 

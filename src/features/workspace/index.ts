@@ -12,9 +12,10 @@ type Lists = {
   [Name in 'settings' | 'settingsProblems' | 'agents' | 'terminals' | 'items' | 'cards' | 'home']: () => State[Name];
 };
 
-export function startWorkspace({ events }: Kernel, lists: Lists) {
+export function startWorkspace({ events, control }: Kernel, lists: Lists) {
   const state = (): State => ({
     seq: events.latest(),
+    stopped: control.stopped(),
     userHome: homedir(),
     notice: process.env.SKERRY_NOTICE || undefined,
     settings: lists.settings(),

@@ -38,6 +38,33 @@ CREATE TABLE lastSettings (
   state TEXT NOT NULL
 ) STRICT;
 
+-- It has a row while Stop all holds.
+CREATE TABLE stop (
+  id INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE activity (
+  seq INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  by TEXT NOT NULL,
+  name TEXT,
+  action TEXT NOT NULL,
+  target TEXT,
+  outcome TEXT NOT NULL,
+  rule TEXT,
+  hash TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE activityEnds (
+  id INTEGER PRIMARY KEY,
+  baseSeq INTEGER NOT NULL,
+  baseHash TEXT NOT NULL,
+  headSeq INTEGER NOT NULL,
+  headHash TEXT NOT NULL,
+  seal TEXT NOT NULL
+) STRICT;
+
 -- Terminals
 
 CREATE TABLE terminals (

@@ -1,0 +1,34 @@
+import type { Caller } from '../contract/caller.ts';
+import type { Stop } from '../contract/control.ts';
+import { SkerryError } from '../contract/errors.ts';
+import { STOPPED } from '../contract/refusals.ts';
+import type { Database } from './database.ts';
+import type { createEvents } from './events.ts';
+
+/** An agent CLI outside Skerry acts for the person, and is an agent all the same. */
+export const isAutomated = (caller: Caller) => caller.kind !== 'person' || caller.via !== undefined;
+
+/** Stop all. It is stored, so it holds through a restart. */
+export function createControl(db: Database, events: ReturnType<typeof createEvents>) {
+  let stop = db.get<Stop>('SELECT at FROM stop');
+
+  return {
+    stopped: () => stop,
+
+    /** It holds at once, even if it then cannot be stored. */
+    stop(by: Caller) {
+      const next = (stop ??= { at: Date.now() });
+      events.record({ type: 'control.changed', stopped: next }, by, () => db.put('stop', { id: 1, ...next }));
+    },
+
+    resume(by: Caller) {
+      if (isAutomated(by))
+        throw new SkerryError('FORBIDDEN', 'Only the person may lift Stop all, from a view or their own terminal.');
+      events.record({ type: 'control.changed' }, by, () => db.run('DELETE FROM stop'));
+      stop = undefined;
+    },
+
+    /** Why this caller may change nothing now, if that is so. */
+    refusalFor: (caller: Caller) => (stop && isAutomated(caller) ? new SkerryError('STOPPED', STOPPED) : undefined),
+  };
+}
