@@ -11,6 +11,7 @@ const UNDER_HOME = [
   '.local/bin',
   '.claude/local',
   '.opencode/bin',
+  '.grok/bin',
   '.npm-global/bin',
   '.bun/bin',
   '.volta/bin',

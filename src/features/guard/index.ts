@@ -1,5 +1,6 @@
 /** The guard: decides whether what an agent or link wants to start through Skerry may go ahead. */
 import { SkerryError } from '../../contract/errors.ts';
+import { DENIED } from '../../contract/refusals.ts';
 import type { Guard } from '../../kernel/handlers.ts';
 import type { Inbox } from '../inbox/index.ts';
 
@@ -11,10 +12,6 @@ export function createGuard(inbox: Inbox, isApprovedRun: (agentId: string) => bo
     if (route !== 'mcp' && isApprovedRun(caller.id)) return;
 
     const [verdict] = await inbox.ask({ from: caller, kind: 'approval', subject, key }, signal);
-    if (verdict !== 'allow')
-      throw new SkerryError(
-        'DENIED',
-        'The person denied this. Do not try it another way; ask them what they would like instead.',
-      );
+    if (verdict !== 'allow') throw new SkerryError('DENIED', DENIED);
   };
 }

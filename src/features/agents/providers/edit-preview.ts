@@ -46,14 +46,11 @@ function diffIn(content: string | undefined, { before, after, everywhere }: Repl
 }
 
 /** What an edit would do to a file, in the context of the file where that can be read. */
-export function editOf(path: string, replacements: Replacement | Replacement[]): Subject {
+export function editOf(path: string, replacements: Replacement[]): Subject {
   const content = contentOf(path);
   return {
     type: 'edit',
     path,
-    diff: [replacements]
-      .flat()
-      .map((each) => diffIn(content, each))
-      .join('\n'),
+    diff: replacements.map((each) => diffIn(content, each)).join('\n'),
   };
 }

@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Subject } from '../../../contract/inbox.ts';
 import type { Happening } from '../../../contract/transcript.ts';
-import { editOf, hunks, type Replacement } from './edit-preview.ts';
+import { editOf, fragmentHunks, hunks, type Replacement } from './edit-preview.ts';
 
 const MAX_SUMMARY_CHARS = 120;
 
@@ -20,7 +20,7 @@ const whole = (input: unknown) => JSON.stringify(input, undefined, 2);
 
 /** From the input alone, since the file has changed since. */
 const pastDiff = ({ before, after }: Replacement) =>
-  before === undefined ? hunks('', after) : hunks(`${before}\n`, `${after}\n`);
+  before === undefined ? hunks('', after) : fragmentHunks(before, after);
 
 /** `acts` has a schema for each tool that we know. Any other, or one whose input does not fit, is shown with its whole input. */
 export function describeTools(acts: Record<string, z.ZodType<Act>>) {
@@ -32,6 +32,7 @@ export function describeTools(acts: Record<string, z.ZodType<Act>>) {
     const known = act?.type === 'command' ? act.command : act?.type === 'edit' ? fileOf(act.path) : act?.summary;
     const guesses = [
       fileOf(input.file_path ?? input.filePath),
+      input.command,
       input.pattern,
       input.url,
       fileOf(input.path),

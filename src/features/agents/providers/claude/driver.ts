@@ -1,12 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Driver, Host } from '../../provider.ts';
-import { pasteAndSubmit } from '../paste.ts';
+import { callOf } from '../hooks.ts';
+import { clearInput, pasteAndSubmit } from '../paste.ts';
 import { Payload } from './payload.ts';
 import { createRequests } from './requests.ts';
 import { resetTimeIn } from './reset-time.ts';
 import { watchStatus } from './status-file.ts';
 import { takeStatusLine } from './status-line.ts';
-import { stepOf } from './tools.ts';
+import { tools } from './tools.ts';
 
 /** The file changes a little before the hook that explains it arrives, so it is believed only once things are still. */
 const SETTLE_MS = 400;
@@ -16,13 +16,6 @@ const REQUEST_LAG_MS = 3000;
 
 /** The input box comes with the first status, after the start is announced. A version with no such file gets this long. */
 const FIRST_STATUS_MS = 3000;
-
-/**
- * Ctrl+U deletes one row or line break, and does nothing in an empty box; a second Ctrl+C would exit.
- * It is sent in the kitty protocol's form, because a long run of plain bytes is taken for a paste.
- */
-const CLEAR_INPUT = '\x1b[117;5u'.repeat(200);
-const AFTER_CLEAR_MS = 100;
 
 export function drive(host: Host): Driver {
   const requests = createRequests(host);
@@ -75,7 +68,7 @@ export function drive(host: Host): Driver {
       case 'UserPromptSubmit':
         return host.report({ type: 'prompted' });
       case 'PreToolUse':
-        return isSubagent ? undefined : host.report({ type: 'working', step: stepOf(payload) });
+        return isSubagent ? undefined : host.report({ type: 'working', step: tools.stepOf(callOf(payload)) });
       case 'PermissionRequest':
         if (!isSubagent) host.report({ type: 'working' });
         return requests.hold(payload, { cwd: payload.cwd ?? host.cwd, isSubagent }, hook);
@@ -139,10 +132,7 @@ export function drive(host: Host): Driver {
       return file ? file.status === 'idle' || file.status === 'shell' : Date.now() - announcedAt > FIRST_STATUS_MS;
     },
     async deliver(text, leftover) {
-      if (leftover) {
-        await host.type(CLEAR_INPUT);
-        await sleep(AFTER_CLEAR_MS);
-      }
+      if (leftover) await clearInput(host);
       await pasteAndSubmit(host, text, isAtDialog);
     },
     interrupt: () => host.type('\x1b'),

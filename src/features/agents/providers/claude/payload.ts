@@ -1,17 +1,5 @@
 import { z } from 'zod';
-
-const ToolCall = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });
-export type ToolCall = z.infer<typeof ToolCall>;
-
-const hook = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
-  z.object({
-    hook_event_name: z.literal(name),
-    session_id: z.string(),
-    cwd: z.string().optional(),
-    /** Present when a subagent is acting. */
-    agent_id: z.string().optional(),
-    ...shape,
-  });
+import { hook, ToolCall } from '../hooks.ts';
 
 /** The hooks that we use, and of each only the fields that we use. */
 export const Payload = z.discriminatedUnion('hook_event_name', [

@@ -1,7 +1,9 @@
-import { SkerryError } from '../../../../contract/errors.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
 import { routes } from '../../../../contract/routes.ts';
 import { installation } from '../../../../platform/installation.ts';
 import type { Launch, Plan } from '../../provider.ts';
+import { option, refuseReserved } from '../arguments.ts';
+import { HOOK_SECONDS, httpHook, REQUEST_SECONDS } from '../hooks.ts';
 import { statusLineFor } from './status-line.ts';
 import { configFolderOf } from './transcript.ts';
 
@@ -14,11 +16,6 @@ const RETRIED_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop'];
 
 /** These come often, or the CLI does not wait for them, so they take the fast way. */
 const HTTP_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'StopFailure'];
-
-const HOOK_SECONDS = 30;
-
-/** How long a request can be answered from Skerry. After that, its dialog is still there in the terminal. */
-const REQUEST_SECONDS = 7 * 24 * 60 * 60;
 
 const MANY = Infinity;
 
@@ -51,18 +48,11 @@ function hookSettings(url: string) {
   const command = (timeout: number) => [
     { hooks: [{ type: 'command', command: process.execPath, args: [installation.hook], timeout }] },
   ];
-  const http = {
-    type: 'http',
-    url: url + routes.hook,
-    headers: { Authorization: 'Bearer $SKERRY_TOKEN' },
-    allowedEnvVars: ['SKERRY_TOKEN'],
-    timeout: HOOK_SECONDS,
-  };
   return {
     disableAllHooks: false,
     hooks: {
       ...Object.fromEntries(RETRIED_EVENTS.map((event) => [event, command(HOOK_SECONDS)])),
-      ...Object.fromEntries(HTTP_EVENTS.map((event) => [event, [{ hooks: [http] }]])),
+      ...Object.fromEntries(HTTP_EVENTS.map((event) => [event, [{ hooks: [httpHook(url)] }]])),
       PermissionRequest: command(REQUEST_SECONDS),
     },
   };
@@ -70,12 +60,7 @@ function hookSettings(url: string) {
 
 export function plan(launch: Launch): Plan {
   const { cwd, profile, prompt, model, conversation, memo, api, signals, args, url, writeFile } = launch;
-  const reserved = args.map((arg) => RESERVED.exec(arg)?.[0]).find(Boolean);
-  if (reserved)
-    throw new SkerryError(
-      'BAD_REQUEST',
-      `${reserved} would override the profile or the hooks that Skerry gives Claude Code. Leave it out, and choose a profile.`,
-    );
+  refuseReserved(BUILT_IN_PROVIDERS.claude, args, RESERVED);
 
   const server = {
     type: 'http',
@@ -101,8 +86,8 @@ export function plan(launch: Launch): Plan {
       `--settings=${writeFile('settings.json', JSON.stringify(settings))}`,
       `--mcp-config=${writeFile('mcp.json', JSON.stringify({ mcpServers: { skerry: server } }))}`,
       `--permission-mode=${profile === 'plan' ? 'plan' : 'default'}`,
-      ...(model === undefined ? [] : [`--model=${model}`]),
-      ...(conversation === undefined ? [] : [`--resume=${conversation}`]),
+      ...option('--model', model),
+      ...option('--resume', conversation),
       ...args,
       // A prompt of one word could be taken for a subcommand, such as `update`; the space prevents that.
       ...(prompt === undefined ? [] : ['--', `${prompt} `]),

@@ -3,12 +3,10 @@
  * meanwhile, and either can be answered. A Yes in the terminal leaves the hook open, so it has to be noticed.
  */
 import type { Subject } from '../../../../contract/inbox.ts';
+import { DENIED, READS_ONLY } from '../../../../contract/refusals.ts';
 import type { Host } from '../../provider.ts';
-import type { ToolCall } from './payload.ts';
-import { subjectOf } from './tools.ts';
-
-const DENIED = 'The person denied this. Do not try it another way; ask them what they would like instead.';
-const READS_ONLY = 'This agent has the plan profile, which only reads. Present a plan instead.';
+import { callOf, decide, type ToolCall } from '../hooks.ts';
+import { tools } from './tools.ts';
 
 type Request = {
   call: ToolCall;
@@ -17,8 +15,6 @@ type Request = {
   hadDialog: boolean;
   allowed: boolean;
 };
-
-const decide = (decision: object) => ({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
 
 /** An answered question comes back with its answers added to the input. */
 const isSameCall = (asked: ToolCall, done: ToolCall) =>
@@ -51,7 +47,7 @@ export function createRequests(host: Host) {
     from: { cwd: string; isSubagent: boolean },
     hook: { key?: string; signal: AbortSignal },
   ) {
-    const subject = subjectOf(call, from.cwd);
+    const subject = tools.subjectOf(callOf(call), from.cwd);
     if (
       host.profile() === 'plan' &&
       (subject.type === 'command' || subject.type === 'edit' || call.tool_name === 'NotebookEdit')
@@ -101,10 +97,7 @@ export function createRequests(host: Host) {
     /** With its dialog gone and its hook not ended, a request was allowed in the terminal. */
     isRunningSkerry: (isDialogGone: boolean) =>
       [...requests].some(
-        ({ call, allowed, hadDialog }) =>
-          call.tool_name === 'Bash' &&
-          /\bskerry\b/.test(String(call.tool_input.command)) &&
-          (allowed || (hadDialog && isDialogGone)),
+        ({ call, allowed, hadDialog }) => tools.runsSkerry(callOf(call)) && (allowed || (hadDialog && isDialogGone)),
       ),
     close: () => end(() => true),
   };

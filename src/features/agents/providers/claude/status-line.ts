@@ -2,9 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { shellQuote } from '../../../../contract/shell-quote.ts';
-import { installation } from '../../../../platform/installation.ts';
 import type { Host } from '../../provider.ts';
+import { HOOK_COMMAND } from '../hooks.ts';
 
 const OwnSettings = z.object({ statusLine: z.looseObject({ command: z.string() }) });
 
@@ -24,7 +23,7 @@ export function statusLineFor(cwd: string, configFolder: string) {
     join(configFolder, 'settings.json'),
   ];
   const own = files.map(statusLineIn).find(Boolean);
-  const report = `${shellQuote(process.execPath)} ${shellQuote(installation.hook)} >/dev/null`;
+  const report = `${HOOK_COMMAND} >/dev/null`;
   const command = own
     ? `input=$(cat)\nprintf %s "$input" | ${report} &\nprintf %s "$input" | (\n${own.command}\n)`
     : report;

@@ -1,14 +1,13 @@
 /** Claude Code's own record of its conversations: one JSONL file each, in a folder named after the project. */
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import type { Happening } from '../../../../contract/transcript.ts';
 import type { Env } from '../../../../platform/environment.ts';
+import { folderOf } from '../arguments.ts';
 import { conversationsIn } from '../past-conversations.ts';
-import { diffOf, objectOf } from './tools.ts';
+import { tools } from './tools.ts';
 
-export const configFolderOf = (cwd: string, env: Env) =>
-  resolve(cwd, env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? homedir(), '.claude'));
+export const configFolderOf = folderOf('CLAUDE_CONFIG_DIR', '.claude');
 
 const ResultText = z.union([
   z.string(),
@@ -63,11 +62,8 @@ export function readRow(raw: unknown): Happening[] {
         return row?.isApiErrorMessage
           ? { type: 'notice', text: part.text, failed: true }
           : { type: 'assistant', text: part.text };
-      case 'tool_use': {
-        const call = { tool_name: part.name, tool_input: part.input };
-        const text = part.name === 'Bash' ? String(part.input.command) : JSON.stringify(part.input, undefined, 2);
-        return { type: 'tool', callId: part.id, name: part.name, summary: objectOf(call), text, diff: diffOf(call) };
-      }
+      case 'tool_use':
+        return tools.happeningOf(part.id, part);
       case 'tool_result':
         return { type: 'result', callId: part.tool_use_id, text: part.content, failed: part.is_error };
       case undefined:
