@@ -11,6 +11,7 @@ import { useShortcuts } from '../commands/shortcuts.tsx';
 import { Home } from '../home/home.tsx';
 import { LaunchDialog } from '../launch/launch-dialog.tsx';
 import { useProviders, type Providers } from '../launch/providers.tsx';
+import { Activity } from '../oversight/activity.tsx';
 import { useSession, useWorkspace } from '../session/session.ts';
 import { SettingsPanel } from '../settings/panel.tsx';
 import { Board } from './board.tsx';
@@ -29,6 +30,8 @@ function Overlay({ providers }: { providers: Providers }) {
       return null;
     case 'palette':
       return <Palette providers={providers} />;
+    case 'activity':
+      return <Activity onClose={close} />;
     case 'menu':
       return <CanvasMenu {...overlay} />;
     case 'settings':

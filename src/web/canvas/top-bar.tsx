@@ -1,8 +1,9 @@
-import { Info, Search, Settings, Unplug } from 'lucide-react';
+import { History, Info, Search, Settings, Unplug } from 'lucide-react';
 import { useRef } from 'react';
 import { useStore } from 'zustand';
 import { Shortcut, useBindings } from '../commands/shortcuts.tsx';
 import { useCardlessItems } from '../home/home.tsx';
+import { StopAll, Stopped } from '../oversight/stop-all.tsx';
 import { Outage } from '../session/outage.tsx';
 import { useReach, useSession, useWorkspace } from '../session/session.ts';
 import { AGENT_LOOKS, Status } from '../ui/status.tsx';
@@ -61,14 +62,23 @@ function Tools() {
       >
         <Settings size={15} /> {faulty && <span className="problem">Check settings</span>}
       </button>
+      <button
+        className="button square"
+        aria-label="Activity"
+        title="Activity"
+        onClick={() => open({ type: 'activity' })}
+      >
+        <History size={15} />
+      </button>
+      <StopAll />
     </div>
   );
 }
 
-function Offline() {
+function Banner() {
   const { store } = useSession();
   const outage = useStore(store, (state) => state.outage);
-  if (useReach() !== 'offline') return null;
+  if (useReach() !== 'offline') return <Stopped />;
   if (outage) return <Outage />;
   return (
     <p className="offline panel" role="alert">
@@ -86,7 +96,7 @@ export function TopBar() {
     <>
       <Counts />
       <Tools />
-      <Offline />
+      <Banner />
     </>
   );
 }

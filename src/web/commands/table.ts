@@ -8,6 +8,7 @@ import {
   Diamond,
   Ellipsis,
   Frame,
+  History,
   House,
   Info,
   Keyboard,
@@ -16,8 +17,10 @@ import {
   LogOut,
   Maximize,
   Move,
+  OctagonX,
   Palette,
   Pencil,
+  Play,
   Redo2,
   Scaling,
   ScanSearch,
@@ -308,7 +311,35 @@ const opening: Command[] = [
   })),
 ];
 
-export const SECTIONS = { Create: creating, Go: going, Zoom: zooming, Arrange: arranging, View: opening };
+const isStopped = ({ session }: Desk) => session.store.getState().workspace.stopped !== undefined;
+
+const overseeing: Command[] = [
+  {
+    id: 'control.stop',
+    name: 'Stop all',
+    icon: OctagonX,
+    keys: onMac('Meta+.', 'Ctrl+Shift+X'),
+    everywhere: true,
+    run: ({ session }) => session.attempt('control.stop', {}),
+  },
+  {
+    id: 'control.resume',
+    name: 'Resume after Stop all',
+    icon: Play,
+    when: isStopped,
+    run: ({ session }) => session.attempt('control.resume', {}),
+  },
+  { id: 'open.activity', name: 'Activity', icon: History, run: ({ open }) => open({ type: 'activity' }) },
+];
+
+export const SECTIONS = {
+  Create: creating,
+  Go: going,
+  Zoom: zooming,
+  Arrange: arranging,
+  View: opening,
+  Oversee: overseeing,
+};
 
 export const COMMANDS = Object.values(SECTIONS).flat();
 

@@ -1,6 +1,6 @@
 import type { ProviderInfo } from '../../contract/provider.ts';
 import { visible } from '../../contract/visible.ts';
-import { useReply } from './use-reply.ts';
+import { useReply } from '../session/use-reply.ts';
 
 type Option = { value: string; label: string };
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { ActionName, Input, Output } from '../../contract/registry.ts';
-import { useSession } from '../session/session.ts';
+import { useSession } from './session.ts';
 
 /** The reply for this very input, once it has come. For suggestions only, since a failure just leaves it undefined. */
 export function useReply<Name extends ActionName>(name: Name, input: Input<Name>) {
