@@ -65,6 +65,7 @@ function createLink(launch: BridgeLaunch) {
     launch,
     mcp: { url: url + routes.mcp, headers: { Authorization: `Bearer ${token}` } },
     report,
+    sent: () => sent,
     transcribe: (happening: Happening) => report({ type: 'happened', happening }),
     /** Stays unsettled unless the person answers in Skerry, since the CLI's own prompt may still be answered. */
     ask: (message: Extract<BridgeMessage, { bridge: 'approval' | 'questions' }>, signal: AbortSignal) =>

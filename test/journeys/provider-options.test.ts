@@ -80,7 +80,8 @@ describe("the person's own CLIs", () => {
 
     const broken = await launch(skerry, { provider: 'broken' });
     await broken.becomes('failed');
-    await broken.shows('no such flag');
+    const { entries } = await skerry.call('agent.transcript', { id: broken.id });
+    expect(entries).toMatchObject([{ type: 'notice', text: expect.stringContaining('no such flag') }]);
 
     const mine = await launch(skerry, { provider: 'mine' });
     await mine.becomes('idle');

@@ -23,7 +23,7 @@ import { createUpdates } from './updates.ts';
 /** Agents log freely there, so it is shown only when one fails. */
 const KEPT_STDERR_CHARS = 4000;
 
-/** A broken pipe is noticed before what the agent said on its way out. */
+/** Time for an ending agent's words to reach us, as its broken pipe is noticed first, and for ours to reach Skerry. */
 const LAST_WORDS_MS = 500;
 
 const AUTH_REQUIRED = -32_000;
@@ -43,23 +43,27 @@ async function run(link: Link, [file = '', ...args]: string[]) {
   let turn = new AbortController();
   let turns = Promise.resolve();
   let tokens = 0;
+  let leaving: Promise<never> | undefined;
 
-  function exit(code: number, reason?: string): never {
-    if (reason) terminal.print(reason);
+  /** The reason also goes into the transcript, since the chat is all that the person may be looking at. */
+  async function leave(code: number, reason?: string): Promise<never> {
+    if (reason) notice(reason, true);
     child.kill();
+    await Promise.race([link.sent(), sleep(LAST_WORDS_MS)]);
     process.exit(code);
   }
+  const exit = (code: number, reason?: string) => (leaving ??= leave(code, reason));
 
   const terminal = createConsole({
     onLine: (text) => void prompt(text),
     onInterrupt: () => void interrupt(),
-    onEnd: () => exit(0),
+    onEnd: () => void exit(0),
   });
   const updates = createUpdates(link, terminal.print);
 
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-KEPT_STDERR_CHARS)));
-  child.on('error', (error) => exit(1, error.message));
-  child.on('close', (code) => exit(code ?? 1, code === 0 ? undefined : stderr));
+  child.on('error', (error) => void exit(1, error.message));
+  child.on('close', (code) => void exit(code ?? 1, code === 0 ? undefined : stderr));
 
   const { agent } = client({ name: 'skerry' })
     .onNotification('session/update', ({ params }) => updates.onUpdate(params.update))
