@@ -52,10 +52,12 @@ async function echoes(shell) {
 
 async function measure(ours, tmux, streams, bridged) {
   const ids = [];
+  // While actions are timed, the flood is received but not emulated, or the figure would be this process's own.
+  let emulating = true;
   const own = () =>
     viewer(async (show, emulator) => {
       ids.push(await ours.open('exec bash'));
-      const output = (bytes, shown) => [show(bytes), shown()];
+      const output = (bytes, shown) => [emulating && show(bytes), shown()];
       return streams.watch(ids.at(-1), { output, reset: () => emulator.reset(), resize() {} }).type;
     });
   const attached = async () => bridged([...tmux.command, 'attach', '-t', await tmux.open('exec bash')]);
@@ -70,7 +72,9 @@ async function measure(ours, tmux, streams, bridged) {
       noisy.type('yes\r');
       await sleep(FLOOD_MS);
       flood.push(...(await echoes(shell)));
+      emulating = false;
       if (noisy === skerry.noisy) actions.push(...(await sample(KEYS_A_ROUND, act)));
+      emulating = true;
       interrupt.push(await noisy.until('\x03', '$'));
     }
   }

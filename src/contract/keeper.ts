@@ -77,6 +77,8 @@ export type KeeperOutput<Name extends keyof KeeperRequests> = ReturnType<KeeperR
 
 export type ToKeeper =
   | { type: 'request'; seq: number; name: keyof KeeperRequests; input: object }
+  /** A `write` with no reply, which a program that has exited or is not reading never gets. */
+  | { type: 'keys'; id: string }
   | { type: 'handled'; id: string; offset: number };
 
 export type FromKeeper =

@@ -90,12 +90,17 @@ export class Child {
   }
 
   write(bytes: Buffer) {
+    if (this.offer(bytes)) return;
     if (!this.#running) throw new SkerryError('STALE', `The program in ${this.id} has exited. Restart it first.`);
-    if (this.#running.unread() + bytes.length > MAX_UNREAD_INPUT_BYTES) {
-      throw new SkerryError('BUSY', `The program in ${this.id} is not reading its input. Wait for it, or restart it.`);
-    }
+    throw new SkerryError('BUSY', `The program in ${this.id} is not reading its input. Wait for it, or restart it.`);
+  }
+
+  /** False if the program cannot take them. */
+  offer(bytes: Buffer) {
+    if (!this.#running || this.#running.unread() + bytes.length > MAX_UNREAD_INPUT_BYTES) return false;
     this.#lastInput = { at: performance.now(), end: this.output.end + this.#gatheredBytes };
     this.#running.write(bytes);
+    return true;
   }
 
   resize(size: Size) {

@@ -70,6 +70,7 @@ export function serveDaemon(wire: Duplex, children: Children, lifecycle: Lifecyc
   const onChunk = readFrames((header, body) => {
     const frame = header as ToKeeper;
     if (frame.type === 'handled') children.find(frame.id)?.markHandled(frame.offset);
+    else if (frame.type === 'keys') children.find(frame.id)?.offer(body);
     else void answer(frame, body);
   });
   // A daemon that is killed resets the wire; its exit is what gets reported.

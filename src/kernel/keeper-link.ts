@@ -67,6 +67,7 @@ export async function linkKeeper(wire: Duplex, onLost: () => void) {
       followers.set(id, follower);
       await request('follow', { id, offset });
     },
+    sendKeys: (id: string, bytes: Uint8Array) => send({ type: 'keys', id }, bytes),
     /** Lets the program go on: it is held while too much of its output is unhandled. */
     markHandled: (id: string, offset: number) => send({ type: 'handled', id, offset }),
     async forget(id: string) {

@@ -73,12 +73,14 @@ test('while nothing can be written to the disk, terminals go on; an exit is reco
   await expect.poll(() => viewer.resets).toBe(1);
 
   await limitFiles('0');
-  viewer.type('\r');
-  await waitForText(skerry, id, '1000000');
-  await answers();
-  expect(await skerry.read(id, 1000)).toMatch(/^999001\n/);
-
-  await limitFiles('unlimited');
+  try {
+    viewer.type('\r');
+    await waitForText(skerry, id, '1000000');
+    await answers();
+    expect(await skerry.read(id, 1000)).toMatch(/^999001\n/);
+  } finally {
+    await limitFiles('unlimited');
+  }
   expect(await skerry.call('terminal.wait', { id })).toMatchObject({ exitCode: 0 });
   expect(await skerry.call('daemon.status', {})).toEqual(before);
 });

@@ -35,7 +35,7 @@ export async function startTerminals(kernel: Kernel, { current: settings }: Sett
   }
 
   const controlsOf = (id: string) => ({
-    type: (bytes: Buffer) => terminals.write(id, bytes, PERSON),
+    type: (bytes: Buffer) => terminals.type(id, bytes, PERSON),
     resize: terminals.resize.bind(undefined, id),
     history: () => terminals.history(id),
     exit() {

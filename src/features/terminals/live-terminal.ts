@@ -154,8 +154,7 @@ export class LiveTerminal {
     const { received } = this.#emulation;
     if (this.#answers || received - this.#acknowledged >= ACK_BYTES)
       keeper.markHandled(this.#id, (this.#acknowledged = received));
-    // A program that has exited, or is not reading, does without its answer.
-    if (this.#answers) keeper.request('write', { id: this.#id }, Buffer.from(this.#answers)).catch(() => undefined);
+    if (this.#answers) keeper.sendKeys(this.#id, Buffer.from(this.#answers));
     this.#answers = '';
   }
 

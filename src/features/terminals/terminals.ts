@@ -29,6 +29,8 @@ const FOLDER_DELAY_MS = process.platform === 'linux' ? 200 : 3000;
 /** Hang-up, kill and termination: a shutdown may reach a program before it reaches the keeper. */
 const SHUTDOWN_CODES = new Set([129, 137, 143]);
 
+const MAX_KEY_BYTES = 32;
+
 /** A record that a full disk refused is tried again this often. */
 const RETRY_MS = 1000;
 
@@ -189,7 +191,15 @@ export function createTerminals(kernel: Kernel, records: Records, given: Pick<Su
     await keeper.request('write', { id }, Buffer.from(data));
   }
 
-  return { open, close, restart, remove, resize, write, live, history, onTyping: typing.subscribe };
+  /** From a viewer. A key gets no reply, which would hold up its echo; a paste that is refused says so. */
+  async function type(id: string, bytes: Buffer, by: Caller) {
+    if (bytes.length > MAX_KEY_BYTES) return write(id, bytes, by);
+    await live(id);
+    keeper.sendKeys(id, bytes);
+    return typing.publish({ id, data: bytes.toString(), by });
+  }
+
+  return { open, close, restart, remove, resize, write, type, live, history, onTyping: typing.subscribe };
 }
 
 export type Terminals = ReturnType<typeof createTerminals>;
