@@ -1,14 +1,7 @@
 import { describe, expect } from 'vitest';
-import { cardOf, newPage, openCanvas, rowsOf } from '../harness/browser.ts';
+import { cardOf, drag, newPage, openCanvas, rowsOf } from '../harness/browser.ts';
 import { test } from '../harness/page-fixtures.ts';
 import { callAt } from '../harness/skerry.ts';
-
-async function drag(page, from, by) {
-  await page.mouse.move(from.x, from.y);
-  await page.mouse.down();
-  await page.mouse.move(from.x + by.x, from.y + by.y, { steps: 8 });
-  await page.mouse.up();
-}
 
 const firstCard = async (skerry) => (await skerry.call('card.list', {})).cards[0];
 const firstTerminal = async (skerry) => (await skerry.call('terminal.list', {})).terminals[0];

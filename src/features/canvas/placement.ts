@@ -43,6 +43,24 @@ function* freePlaces(size: Size, origin: Point, taken: Box[]): Generator<Box, ne
   }
 }
 
+/** What lies off the grid blocks a whole cell, so a box slides back towards the origin until it meets something. */
+function snug(box: Box, origin: Point, taken: Box[]) {
+  const slid = { ...box };
+  for (const [start, size] of [
+    ['x', 'width'],
+    ['y', 'height'],
+  ] as const) {
+    const way = boundsOf([slid, { ...slid, [start]: origin[start] }]);
+    const padded = { x: way.x - GAP, y: way.y - GAP, width: way.width + 2 * GAP, height: way.height + 2 * GAP };
+    const met = taken.filter((other) => overlaps(padded, other));
+    slid[start] =
+      slid[start] > origin[start]
+        ? Math.max(origin[start], ...met.map((other) => other[start] + other[size] + GAP))
+        : Math.min(origin[start], ...met.map((other) => other[start] - slid[size] - GAP));
+  }
+  return slid;
+}
+
 /** Free space near `anchor`, and in its region, which grows for it unless it would then cover something else. */
 export function landing(size: Size, cards: Card[], anchor?: Card): { box: Box; grown?: Card } {
   const around = cards.filter((card) => anchor && (holds(card, anchor) || (card === anchor && card.kind === 'region')));
@@ -66,7 +84,7 @@ export function landing(size: Size, cards: Card[], anchor?: Card): { box: Box; g
       if (fits && !strangers.some((card) => overlaps(grown, card))) return { box, grown };
     }
   }
-  return { box: freePlaces(size, origin, cards).next().value };
+  return { box: snug(freePlaces(size, origin, cards).next().value, origin, cards) };
 }
 
 const firstCell = ({ x, y }: Box) => ({ x: x + GAP, y: y + REGION_HEADER });

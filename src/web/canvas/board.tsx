@@ -86,14 +86,17 @@ export function Board() {
   const [start] = useState(rememberedCamera);
   const [nodeOf] = useState(createNodes);
   const [events] = useState(() => boardEvents(desk));
+  // The minimap draws in this order.
+  const ordered = cards.toSorted((a, b) => Number(b.kind === 'region') - Number(a.kind === 'region'));
 
   return (
     <Distance>
       <ReactFlow
-        nodes={cards.map((card) => nodeOf(drafts.get(card.id) ?? card, selected.has(card.id), drafts.has(card.id)))}
+        nodes={ordered.map((card) => nodeOf(drafts.get(card.id) ?? card, selected.has(card.id), drafts.has(card.id)))}
         nodeTypes={NODE_TYPES}
         {...events}
         onInit={() => start ?? camera.showAll(cards, { atOnce: true })}
+        nodeDragThreshold={0}
         onNodeDragStop={gestures.end}
         defaultViewport={start}
         onMoveEnd={camera.onRest}

@@ -6,8 +6,9 @@ import type { Arrangement } from './arrangement.ts';
 import type { Camera } from './camera.ts';
 import { snap } from './snapping.ts';
 
-/** On the screen, whatever the zoom. */
+/** On the screen, whatever the zoom: how near an edge snaps, and how far a click may slip before it is a drag. */
 const SNAP_PX = 8;
+const CLICK_PX = 3;
 
 const shifted = (cards: Card[], by: Point) =>
   cards.map((card) => ({ ...card, x: Math.round(card.x + by.x), y: Math.round(card.y + by.y) }));
@@ -39,8 +40,9 @@ export function createGestures({ store, cards, find, targets, draft, place }: Ar
     /** `to` is where the held card would be with no snapping. */
     move(id: string, to: Point, free: boolean) {
       const card = find(id);
-      if (!card) return;
-      gesture ??= { held: card, before: withContents(store.getState().selected.has(id) ? targets() : [card], cards()) };
+      if (!card || (!gesture && Math.hypot(to.x - card.x, to.y - card.y) * camera.zoom() < CLICK_PX)) return;
+      if (gesture?.held.id !== id)
+        gesture = { held: card, before: withContents(store.getState().selected.has(id) ? targets() : [card], cards()) };
       const { held, before } = gesture;
       const bounds = boundsOf(before);
       const { box, guides } = snapped(
@@ -54,7 +56,7 @@ export function createGestures({ store, cards, find, targets, draft, place }: Ar
     resize(id: string, to: Box, free: boolean) {
       const card = find(id);
       if (!card) return;
-      gesture ??= { held: card, before: [card] };
+      if (gesture?.held.id !== id) gesture = { held: card, before: [card] };
       const { box, guides } = snapped(to, gesture.before, free, gesture.held);
       gesture.after = [resized(card, box)];
       draft(gesture.after, guides);

@@ -69,7 +69,8 @@ export function boardEvents(desk: Desk): ReactFlowProps {
     },
     onDoubleClick(event) {
       const card = !cardOf(event, 'input, button') && arrangement.find(cardOf(event, '.card-grip'));
-      if (card) camera.showAll([card]);
+      if (card && cardOf(event, 'label')) arrangement.cue(card.id, 'opened');
+      else if (card) camera.showAll([card]);
     },
     onContextMenu(event) {
       // Text keeps the browser's own menu, with its copy and paste.

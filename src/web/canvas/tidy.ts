@@ -28,7 +28,7 @@ function pack(groups: Group[]) {
   const widest = Math.sqrt(area * ASPECT);
   let [x, y, rowHeight] = [0, 0, 0];
   return inReadingOrder(groups).flatMap(({ box, cards }) => {
-    if (x > 0 && x + box.width / 2 > widest) [x, y, rowHeight] = [0, y + rowHeight + GAP, 0];
+    if (x > 0 && x + box.width / 3 > widest) [x, y, rowHeight] = [0, y + rowHeight + GAP, 0];
     const by = { x: corner.x + x - box.x, y: corner.y + y - box.y };
     x += box.width + GAP;
     rowHeight = Math.max(rowHeight, box.height);

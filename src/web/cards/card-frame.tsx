@@ -50,7 +50,8 @@ export function CardFrame({ mark, title, facts, look, step, menu, onEnter, child
           ))}
         </ul>
         <Status look={look} />
-        {menu}
+        {/* The canvas starts no drag from an element of this class. */}
+        <div className="card-menu nodrag">{menu}</div>
       </header>
       {children}
       <div className="card-summary card-grip" aria-hidden>

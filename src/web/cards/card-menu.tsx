@@ -67,15 +67,12 @@ function ConfirmDialog({ title, verb, onClose }: { title: string; verb: Verb; on
 export function MenuButton({ label }: { label: string }) {
   const host = use(MenuHostContext);
   return (
-    // The canvas starts no drag from an element of this class.
-    <div className="card-menu nodrag">
-      <IconButton
-        icon={Ellipsis}
-        label={label}
-        aria-haspopup="menu"
-        onClick={({ currentTarget }) => host?.open(currentTarget.getBoundingClientRect())}
-      />
-    </div>
+    <IconButton
+      icon={Ellipsis}
+      label={label}
+      aria-haspopup="menu"
+      onClick={({ currentTarget }) => host?.open(currentTarget.getBoundingClientRect())}
+    />
   );
 }
 

@@ -25,7 +25,9 @@ export function NoteCard({ id, cue }: CardProps) {
     <Drawing kind="note" label={`Note: ${headingOf(note.text)}`} colour={note.colour}>
       <header className="card-grip">
         <span className="truncate">{note.author && `From ${visible(note.author)}`}</span>
-        <MenuButton label="Note menu" />
+        <div className="card-menu nodrag">
+          <MenuButton label="Note menu" />
+        </div>
       </header>
       <textarea
         {...field}

@@ -17,9 +17,8 @@ export function RegionCard({ id, cue }: CardProps) {
     );
     return { name: card.name, colour: card.colour, folder: folders.size === 1 ? [...folders][0] : undefined };
   });
-  // A name that is empty, or ends in a space, is still being typed.
-  const save = async (name: string) =>
-    name.trim() && (await attempt('region.edit', { id, name })) && name === name.trim();
+  // A name that is left empty goes back to what it was.
+  const save = async (name: string) => !name.trim() || attempt('region.edit', { id, name });
   const field = useDraft<HTMLInputElement>(region?.name ?? '', save, cue);
   if (!region) return null;
 
@@ -38,7 +37,9 @@ export function RegionCard({ id, cue }: CardProps) {
           />
         </label>
         <span className="dim truncate">{region.folder && visible(short(region.folder))}</span>
-        <MenuButton label="Region menu" />
+        <div className="card-menu nodrag">
+          <MenuButton label="Region menu" />
+        </div>
       </header>
     </Drawing>
   );

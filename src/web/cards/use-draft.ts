@@ -4,8 +4,8 @@ import type { Cue } from './cue.ts';
 const SAVE_AFTER_MS = 300;
 
 /**
- * The props of a field whose text the daemon stores. What the person types stands until it has been saved, which
- * `save` says by resolving to something.
+ * The props of a field whose text the daemon stores. What the person types stands until they have left the field and
+ * it has been saved, which `save` says by resolving to something.
  */
 export function useDraft<Field extends HTMLInputElement | HTMLTextAreaElement>(
   stored: string,
@@ -33,7 +33,7 @@ export function useDraft<Field extends HTMLInputElement | HTMLTextAreaElement>(
     onChange({ target: { value } }: ChangeEvent<Field>) {
       setDraft(value);
       clearTimeout(timer.current);
-      timer.current = setTimeout(() => void flush(value), SAVE_AFTER_MS);
+      timer.current = setTimeout(() => void save(value), SAVE_AFTER_MS);
     },
     onBlur: () => void (draft === undefined || flush(draft)),
   };

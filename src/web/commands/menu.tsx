@@ -12,7 +12,8 @@ export function CanvasMenu({ anchor, align }: { anchor: DOMRect; align: 'start' 
   const bindings = useBindings();
   const leave = useLeave();
   const [commands] = useState(() => {
-    const menu = desk.arrangement.targets().length > 0 ? 'card' : 'ground';
+    const [first, second] = desk.arrangement.targets();
+    const menu = !first ? 'ground' : second || first.kind === 'region' ? 'group' : 'card';
     return availableCommands(desk).filter(({ menus }) => menus?.includes(menu));
   });
   const swatches = commands.filter(({ colour }) => colour);
@@ -21,7 +22,7 @@ export function CanvasMenu({ anchor, align }: { anchor: DOMRect; align: 'start' 
     ({ run }: Command) =>
     () =>
       leave(() => run(desk, desk.camera.pointAt(anchor)));
-  const isOwn = (command?: Command) => /^(verb|new)\./.exec(command?.id ?? '')?.[0];
+  const familyOf = (command?: Command) => /^(verb|new|drawing|open)\./.exec(command?.id ?? '')?.[0];
 
   return (
     <Menu.Root
@@ -32,7 +33,7 @@ export function CanvasMenu({ anchor, align }: { anchor: DOMRect; align: 'start' 
         <Menu.Positioner anchor={{ getBoundingClientRect: () => anchor }} align={align} sideOffset={4}>
           <Menu.Popup className="popup panel menu" finalFocus={false}>
             {rows.map((command, index) => [
-              index > 0 && isOwn(command) !== isOwn(rows[index - 1]) && <Menu.Separator key="line" />,
+              index > 0 && familyOf(command) !== familyOf(rows[index - 1]) && <Menu.Separator key="line" />,
               <Menu.Item key={command.id} className="option" onClick={choose(command)}>
                 <command.icon size={14} /> {command.name} <Shortcut of={command.id} bindings={bindings} />
               </Menu.Item>,

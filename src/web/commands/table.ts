@@ -46,8 +46,8 @@ import type { Bindable } from './bindings.ts';
 
 export type Command = Bindable & {
   icon: LucideIcon;
-  /** The menus that list it: of the bare canvas, and of a card or a selection. */
-  menus?: ('ground' | 'card')[];
+  /** The menus that list it: of the bare canvas, of one card, and of a region or a selection. */
+  menus?: ('ground' | 'card' | 'group')[];
   /** Menus show it as a swatch. */
   colour?: Colour;
   when?: (desk: Desk) => boolean;
@@ -72,13 +72,14 @@ const hasCards = ({ arrangement }: Desk) => arrangement.cards().length > 0;
 const hasTargets = ({ arrangement }: Desk) => arrangement.targets().length > 0;
 const hasDrawings = (desk: Desk) => drawings(desk).length > 0;
 
+/** These take Shift, so that words typed at the bare canvas by mistake start nothing. */
 const creating: Command[] = [
-  { id: 'new.agent', name: 'New agent', icon: Bot, keys: 'A', menus: ['ground'], run: (desk) => desk.newAgent() },
+  { id: 'new.agent', name: 'New agent', icon: Bot, keys: 'Shift+A', menus: ['ground'], run: (desk) => desk.newAgent() },
   {
     id: 'new.terminal',
     name: 'New terminal',
     icon: Terminal,
-    keys: 'T',
+    keys: 'Shift+T',
     menus: ['ground'],
     run: (desk, at) => desk.newTerminal(at),
   },
@@ -86,7 +87,7 @@ const creating: Command[] = [
     id: 'new.note',
     name: 'New note',
     icon: StickyNote,
-    keys: 'S',
+    keys: 'Shift+S',
     menus: ['ground'],
     run: (desk, at) => desk.newNote(at),
   },
@@ -94,8 +95,8 @@ const creating: Command[] = [
     id: 'new.region',
     name: 'New region',
     icon: Frame,
-    keys: 'R',
-    menus: ['ground', 'card'],
+    keys: 'Shift+R',
+    menus: ['ground', 'card', 'group'],
     run: (desk, at) => desk.newRegion(at),
   },
 ];
@@ -139,7 +140,7 @@ const zooming: Command[] = [
     name: 'Zoom to this',
     icon: ScanSearch,
     keys: 'Z',
-    menus: ['card'],
+    menus: ['card', 'group'],
     when: hasTargets,
     run: ({ camera, arrangement }) => camera.showAll(arrangement.targets()),
   },
@@ -162,8 +163,8 @@ const arranging: Command[] = [
     id: 'arrange.tidy',
     name: 'Tidy up',
     icon: LayoutGrid,
-    keys: 'Shift+T',
-    menus: ['ground', 'card'],
+    keys: 'Shift+G',
+    menus: ['ground', 'group'],
     when: hasCards,
     run: (desk) => desk.tidyUp(),
   },
@@ -225,7 +226,7 @@ const arranging: Command[] = [
     id: 'region.rename',
     name: 'Rename the region',
     icon: Pencil,
-    menus: ['card'],
+    menus: ['card', 'group'],
     when: (desk) => current(desk)?.kind === 'region',
     run: (desk) => desk.arrangement.cue(current(desk)?.id ?? '', 'opened'),
   },
@@ -234,7 +235,7 @@ const arranging: Command[] = [
     name: 'Remove note or region',
     icon: Trash2,
     keys: onMac('Backspace Delete', 'Delete Backspace'),
-    menus: ['card'],
+    menus: ['card', 'group'],
     when: hasDrawings,
     run: (desk) => desk.arrangement.remove(drawings(desk)),
   },
@@ -243,7 +244,7 @@ const arranging: Command[] = [
     name: `Colour it ${colour}`,
     icon: Palette,
     colour,
-    menus: ['card'],
+    menus: ['card', 'group'],
     when: hasDrawings,
     run: (desk) => drawings(desk).map(({ id, kind }) => desk.session.attempt(`${kind}.edit`, { id, colour })),
   })),

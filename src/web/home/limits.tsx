@@ -30,6 +30,14 @@ function Meter({ window: { minutes, usedPercent, resetsAt }, now }: { window: Li
 function ProviderLimit({ limit: { name, windows, reason, staleAt = Infinity, reportedAt } }: { limit: Limit }) {
   const now = useNow();
   const stale = staleAt <= now;
+  if (reason)
+    return (
+      <li className="limit">
+        <p>
+          <Prose text={reason} />
+        </p>
+      </li>
+    );
   return (
     <li className="limit" data-stale={stale || undefined}>
       <h3>
@@ -41,11 +49,6 @@ function ProviderLimit({ limit: { name, windows, reason, staleAt = Infinity, rep
       {windows.map((window) => (
         <Meter key={window.minutes} window={window} now={now} />
       ))}
-      {reason && (
-        <p>
-          <Prose text={reason} />
-        </p>
-      )}
     </li>
   );
 }

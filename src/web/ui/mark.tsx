@@ -1,6 +1,30 @@
-import { Asterisk, Bot, Terminal, type LucideIcon } from 'lucide-react';
+import {
+  Asterisk,
+  Bot,
+  Feather,
+  Hexagon,
+  Moon,
+  Orbit,
+  Pi,
+  Shell,
+  Sparkle,
+  SquareCode,
+  Terminal,
+  type LucideIcon,
+} from 'lucide-react';
 
-const ICONS: Record<string, LucideIcon> = { terminal: Terminal, claude: Asterisk };
+const ICONS: Record<string, LucideIcon> = {
+  terminal: Terminal,
+  claude: Asterisk,
+  codex: Hexagon,
+  opencode: SquareCode,
+  gemini: Sparkle,
+  qwen: Shell,
+  pi: Pi,
+  kimi: Moon,
+  hermes: Feather,
+  grok: Orbit,
+};
 
 /** The emblem of a provider, or of a plain terminal. */
 export function Mark({ of }: { of: string }) {
