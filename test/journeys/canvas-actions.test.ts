@@ -2,6 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { launch } from '../harness/agents.ts';
 import { test } from '../harness/fixtures.ts';
 
 const cardsOf = async (skerry) =>
@@ -69,4 +70,14 @@ test('notes that are not to be kept outlive a crash, and not a quit', async ({ s
   await skerry.call('settings.set', { key: 'keepRegions', value: false });
   await quitAndStart();
   expect(await kinds()).toEqual([]);
+});
+
+test('a terminal that an agent opens lands beside it, even for another project', async ({ skerry, model }) => {
+  await skerry.call('terminal.open', { cwd: skerry.userHome });
+  const opening = { skerry: 'terminal_open', input: { command: 'cat', cwd: skerry.userHome } };
+  const agent = await launch(skerry, { prompt: model.script('Open one', opening, { say: 'Opened.' }) });
+  await skerry.call('card.place', { id: agent.id, x: 9000, y: 9000 });
+  await skerry.call('inbox.answer', { id: (await agent.request()).id, answer: 'allow' });
+  await agent.reply();
+  expect(Object.values(await cardsOf(skerry)).at(-1)).toMatchObject({ kind: 'terminal', x: 9836, y: 9000 });
 });

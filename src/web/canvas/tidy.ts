@@ -1,6 +1,6 @@
 /** Tidying up: cards go into rows, in the order in which one reads them, and each region closes around its own. */
 import type { Card } from '../../contract/card.ts';
-import { boundsOf, GAP, holds, regionAround, type Box } from '../../contract/geometry.ts';
+import { boundsOf, GAP, holds, regionAround, type Box, type Point } from '../../contract/geometry.ts';
 
 /** The whole aims for the shape of a screen. */
 const ASPECT = 1.6;
@@ -22,18 +22,30 @@ function inReadingOrder(groups: Group[]) {
   return rows.flatMap((row) => row.sort((a, b) => a.box.x - b.box.x));
 }
 
+/** Regions lead and notes follow, so that the rows of cards between them stay even. */
+const rankOf = ({ cards: [card] }: Group) => (card?.kind === 'region' ? 0 : card?.kind === 'note' ? 2 : 1);
+
+/** Rows flow past what is much taller, as text does past a picture. */
 function pack(groups: Group[]) {
   const corner = boundsOf(groups.map(({ box }) => box));
   const area = groups.reduce((sum, { box }) => sum + (box.width + GAP) * (box.height + GAP), 0);
   const widest = Math.sqrt(area * ASPECT);
-  let [x, y, rowHeight] = [0, 0, 0];
-  return inReadingOrder(groups).flatMap(({ box, cards }) => {
-    if (x > 0 && x + box.width / 3 > widest) [x, y, rowHeight] = [0, y + rowHeight + GAP, 0];
-    const by = { x: corner.x + x - box.x, y: corner.y + y - box.y };
-    x += box.width + GAP;
-    rowHeight = Math.max(rowHeight, box.height);
-    return cards.map((card) => ({ ...card, x: card.x + by.x, y: card.y + by.y }));
-  });
+  /** Where the room ends that each box in the current row takes, from the left. */
+  const row: Point[] = [];
+  let y = 0;
+
+  return inReadingOrder(groups)
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .flatMap(({ box, cards }) => {
+      for (let last = row.at(-1), wrapped = false; last; row.pop(), last = row.at(-1), wrapped = true) {
+        const isFull = last.x + box.width / 3 > widest;
+        if (!isFull && !(wrapped && last.y < y + box.height / 2)) break;
+        y = Math.max(y, last.y);
+      }
+      const x = row.at(-1)?.x ?? 0;
+      row.push({ x: x + box.width + GAP, y: y + box.height + GAP });
+      return cards.map((card) => ({ ...card, x: card.x - box.x + corner.x + x, y: card.y - box.y + corner.y + y }));
+    });
 }
 
 /** The same cards in their new places. No card changes its size or its region. */

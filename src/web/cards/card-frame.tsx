@@ -60,7 +60,7 @@ export function CardFrame({ mark, title, facts, look, step, menu, onEnter, child
           <strong>{name}</strong>
         </div>
         <Status look={look} />
-        {step && <p>{visible(step)}</p>}
+        {step && <p className="truncate">{visible(step)}</p>}
       </div>
     </article>
   );

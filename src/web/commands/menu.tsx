@@ -2,8 +2,9 @@ import './commands.css';
 import { Menu } from '@base-ui/react/menu';
 import { useState } from 'react';
 import { useDesk } from '../canvas/desk.ts';
+import type { Command } from './command.ts';
 import { Shortcut, useBindings } from './shortcuts.tsx';
-import { availableCommands, type Command } from './table.ts';
+import { availableCommands } from './table.ts';
 import { useLeave } from './use-leave.ts';
 
 /** The one menu: of what is chosen, or else of the bare canvas. */

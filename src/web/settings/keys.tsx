@@ -2,8 +2,9 @@
 import { RotateCcw, X } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
 import { chordLabel, chordOf, isReserved, isSilent } from '../commands/chords.ts';
+import type { Command } from '../commands/command.ts';
 import { useBindings, type Bindings } from '../commands/shortcuts.tsx';
-import { SECTIONS, type Command } from '../commands/table.ts';
+import { SECTIONS } from '../commands/table.ts';
 import { useSession, useWorkspace } from '../session/session.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Problem } from '../ui/prose.tsx';
