@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { expect } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.ts';
 import { signalAll } from '../../src/platform/processes.ts';
+import { launch } from '../harness/agents.ts';
 import { cardOf, drag, openCanvas } from '../harness/browser.ts';
 import { test } from '../harness/page-fixtures.ts';
 
@@ -82,7 +83,6 @@ test('Home is arranged by pointer and by keys, and takes only a real picture', a
     const { x, y } = await button(name).boundingBox();
     await drag(page, { x: x + 10, y: y + 10 }, by);
   };
-  await home.getByText('Claude Code reports its limits after a turn').waitFor();
 
   for (const name of ['Arrange Home', 'Remove Limits', 'Add Clock', 'Add Picture']) await button(name).click();
   await button('Move Agents').press('ArrowDown');
@@ -103,6 +103,36 @@ test('Home is arranged by pointer and by keys, and takes only a real picture', a
   await home.getByRole('img', { name: 'Your own' }).waitFor();
   await page.reload();
   await expect.poll(() => home.locator('img').evaluate((image) => image.naturalWidth)).toBe(30);
+});
+
+test('Home says why it has no limits, shows those that a CLI reports, and marks them when old', async ({
+  page,
+  skerry,
+  model,
+}) => {
+  await page.clock.install();
+  await openCanvas(page, skerry);
+  const limits = page.getByRole('region', { name: 'Limits' });
+  await limits.getByText('Claude Code reports its limits after a turn').waitFor();
+  expect(await limits.getByRole('listitem').count()).toBe(1);
+
+  const reset = Math.round(Date.now() / 1000) + 9000;
+  const figures = {
+    status: 'allowed',
+    reset,
+    '5h-utilization': 0.42,
+    '5h-reset': reset,
+    '7d-utilization': 0.13,
+    '7d-reset': reset + 360000,
+  };
+  const headers = Object.fromEntries(
+    Object.entries(figures).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, String(value)]),
+  );
+  const env = { ...skerry.env, ANTHROPIC_API_KEY: '', CLAUDE_CODE_OAUTH_TOKEN: 'dummy', HTTPS_PROXY: model.url };
+  await launch(skerry, { env, prompt: model.script('use some', { say: 'Used.', headers }) });
+  await limits.getByText(/42% · 2h \d+m/).waitFor();
+  await page.clock.fastForward('20:00');
+  await limits.getByText('Stale').waitFor();
 });
 
 test('a failed start is explained to an open page and to a new one, with no path', async ({ page, skerry }) => {

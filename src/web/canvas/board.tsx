@@ -1,6 +1,6 @@
 import '@xyflow/react/dist/base.css';
 import './board.css';
-import { Background, ReactFlow, useViewportStore, ViewportPortal, type Node } from '@xyflow/react';
+import { ReactFlow, useViewportStore, ViewportPortal, type Node } from '@xyflow/react';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { Card } from '../../contract/card.ts';
@@ -53,10 +53,13 @@ function Distance({ children }: { children: ReactNode }) {
   );
 }
 
-/** The dots thin out with distance, and keep their size. */
+/** The dots thin out with distance, and keep their size. Panning only slides them, so nothing is painted again. */
 function Ground() {
-  const zoom = useViewportStore(({ transform }) => transform[2]);
-  return <Background gap={DOT_GAP * 2 ** Math.max(0, Math.floor(-Math.log2(zoom)))} size={2 / zoom} />;
+  const [x, y, zoom] = useViewportStore(({ transform }) => transform);
+  const gap = DOT_GAP * zoom * 2 ** Math.max(0, Math.floor(-Math.log2(zoom)));
+  return (
+    <div className="ground" style={{ '--gap': `${gap}px`, translate: `${x % gap}px ${y % gap}px` } as CSSProperties} />
+  );
 }
 
 function Guides() {

@@ -2,6 +2,7 @@
 import type { ReactFlowProps } from '@xyflow/react';
 import type { MouseEvent as ReactMouseEvent, SyntheticEvent } from 'react';
 import { boundsOf, encloses, overlaps } from '../../contract/geometry.ts';
+import { FAR_ZOOM } from './camera.ts';
 import { cardElement, type Desk } from './desk.ts';
 
 /** The pointer may cross a card on its way to another. */
@@ -86,13 +87,18 @@ export function boardEvents(desk: Desk): ReactFlowProps {
       const current = cardOf(event);
       if (current) arrangement.store.setState({ current });
     },
+    // Neither Enter nor hovering may lead the keys into something that cannot be read.
+    onKeyDownCapture(event) {
+      const id = event.key === 'Enter' && cardOf(event, '[data-id] > :focus');
+      if (id) desk.show(id);
+    },
     onKeyUp(event) {
       const id = event.key === 'Tab' && cardOf(event);
       if (id) desk.show(id);
     },
     onPointerMove(event) {
       clearTimeout(hover);
-      const card = arrangement.find(cardOf(event));
+      const card = camera.zoom() >= FAR_ZOOM && arrangement.find(cardOf(event));
       const wanted = session.store.getState().workspace.settings.focusOnHover && event.buttons === 0 && !event.shiftKey;
       if (!wanted || !card || card.kind === 'region' || cardElement(card.id)?.matches(':focus-within')) return;
       hover = setTimeout(
