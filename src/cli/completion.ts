@@ -47,7 +47,7 @@ async function candidates(program: Command, words: string[], current: string) {
   // With no daemon there is nothing to offer, and a prompt is no place for an error.
   if (field === 'id') return idsFor(words[0] ?? '').catch(() => []);
   if (field === 'provider') return Object.keys(manifest.providers);
-  if (field === 'answer') return ['allow', 'deny'];
+  if (field === 'answer') return ['allow', 'deny', 'always'];
   return (
     fields[field ?? '']?.enum?.map(String) ?? (field === argument?.name() ? argument?.argChoices : undefined) ?? []
   );

@@ -25,13 +25,19 @@ function subjectOf({ subject }: Item): [lead: string, body: string] {
 
 function howToAnswer({ id, kind, agentId, subject }: Item) {
   if (subject.type === 'questions') return `skerry inbox answer ${id}${' ANSWER'.repeat(subject.questions.length)}`;
-  return kind === 'approval' ? `skerry inbox answer ${id} allow|deny` : `skerry attach ${agentId}`;
+  return kind === 'approval' ? `skerry inbox answer ${id} allow|deny|always` : `skerry attach ${agentId}`;
 }
 
 function itemText(item: Item) {
   const [lead, body] = subjectOf(item);
   const heading = `${paint('yellow', `◆ ${item.id}`)}  ${paint('bold', visible(item.asker))}`;
-  return [heading, `  ${visible(lead)}`, indent(visible(body)), paint('dim', `  ${howToAnswer(item)}`)].join('\n');
+  return [
+    heading,
+    `  ${visible(lead)}`,
+    indent(visible(body)),
+    ...(item.concern ? [`  ${paint('yellow', visible(item.concern))}`] : []),
+    paint('dim', `  ${howToAnswer(item)}`),
+  ].join('\n');
 }
 
 const agentsText = ({ agents }: Output<'agent.list'>) =>
@@ -156,6 +162,13 @@ const replies: { [Name in ActionName]?: (output: Output<Name>) => string } = {
       ['FOLDER', 'PROFILE'],
       folders.map(({ path, profile }) => [shortPath(path), profile]),
       'No agent has been launched yet.',
+    ),
+  'guard.check': ({ verdict, rule, reason }) => (rule ? `${verdict} (${rule}): ${visible(reason ?? '')}` : verdict),
+  'guard.list': ({ allowances }) =>
+    table(
+      ['ID', 'PROJECT', 'ALWAYS ALLOWED'],
+      allowances.map(({ id, project, title }) => [id, shortPath(project), title]),
+      'Nothing is always allowed.',
     ),
   'inbox.list': itemsText,
   'link.create': ({ id, url, token }) =>

@@ -25,6 +25,7 @@ export const Item = z.object({
   asker: z.string().describe('The name of the agent or link that waits'),
   title: z.string(),
   subject: Subject,
+  concern: z.string().optional().describe('Why the guard asks'),
   createdAt: z.int(),
 });
 export type Item = z.infer<typeof Item>;
@@ -46,7 +47,7 @@ export const inboxActions = {
       answer: z
         .union([z.string().trim().min(1).max(10_000), z.array(z.string().trim().min(1).max(10_000)).min(1).max(20)])
         .describe(
-          "`allow` or `deny` for an approval; for questions, an option's label or your own words, one for each",
+          "`allow`, `deny` or `always` (allow exactly this in its project from now on) for an approval; for questions, an option's label or your own words, one for each",
         ),
     },
     output: {},

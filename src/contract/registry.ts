@@ -11,6 +11,7 @@ import { daemonActions } from './daemon.ts';
 import { endpointActions } from './endpoint.ts';
 import { eventActions } from './event.ts';
 import { folderActions } from './folder.ts';
+import { guardActions } from './guard.ts';
 import { homeActions } from './home.ts';
 import { inboxActions } from './inbox.ts';
 import { linkActions } from './link.ts';
@@ -30,6 +31,7 @@ export const actions = {
   ...transcriptActions,
   ...inboxActions,
   ...controlActions,
+  ...guardActions,
   ...activityActions,
   ...terminalActions,
   ...providerActions,

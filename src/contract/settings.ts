@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { action, PERSON } from './action.ts';
 import { argument } from './fields.ts';
+import { GuardRule } from './guard.ts';
 import { OwnClis } from './provider.ts';
 
 const about = (title: string, description: string) => ({ title, description });
@@ -29,6 +30,14 @@ export const Settings = z.object({
   statusHooks: z
     .boolean()
     .meta(about('Status hooks', "When off, new agents' status is unknown, and they ask only in their terminal")),
+  guardRules: z
+    .array(GuardRule)
+    .max(500)
+    .meta(about('Guard rules', 'Your own, such as {"verdict": "ask", "command": "npm publish"}')),
+  guardRoots: z
+    .array(argument.regex(/^[/~]/, 'expected a path that begins with / or ~'))
+    .max(100)
+    .meta(about('Further folders', 'Where agents may write and delete, besides their project')),
   historyOnDisk: z
     .boolean()
     .meta(about('History on disk', 'When off, new output stays in memory, up to 2 MB for each terminal')),
@@ -60,6 +69,8 @@ export const DEFAULT_SETTINGS: Settings = {
   restoreTerminals: true,
   restoreAgents: 'continue',
   statusHooks: true,
+  guardRules: [],
+  guardRoots: [],
   historyOnDisk: true,
   keepNotes: true,
   keepRegions: true,

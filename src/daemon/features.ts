@@ -5,7 +5,7 @@ import { startAttention } from '../features/attention/index.ts';
 import { startCanvas } from '../features/canvas/index.ts';
 import { startEndpoints } from '../features/endpoints/index.ts';
 import { startFolders } from '../features/folders/index.ts';
-import { createGuard } from '../features/guard/index.ts';
+import { startGuard } from '../features/guard/index.ts';
 import { startInbox } from '../features/inbox/index.ts';
 import { startOversight } from '../features/oversight/index.ts';
 import { startSettings } from '../features/settings/index.ts';
@@ -21,7 +21,8 @@ export async function startFeatures(kernel: Kernel) {
   const inbox = startInbox(kernel);
   const terminals = await startTerminals(kernel, settings);
   const access = startAccess(kernel, terminals);
-  const agents = startAgents(kernel, { terminals, inbox, folders, endpoints, settings });
+  const guard = startGuard(kernel, inbox, settings);
+  const agents = startAgents(kernel, { terminals, inbox, folders, endpoints, settings, guard });
   const attention = startAttention(kernel, settings, agents.list);
   const workspace = startWorkspace(kernel, {
     settings: settings.current,
@@ -41,13 +42,14 @@ export async function startFeatures(kernel: Kernel) {
       ...canvas.handlers,
       ...endpoints.handlers,
       ...folders.handlers,
+      ...guard.handlers,
       ...inbox.handlers,
       ...startOversight(kernel).handlers,
       ...settings.handlers,
       ...terminals.handlers,
       ...workspace.handlers,
     },
-    guard: createGuard(inbox, agents.isApprovedRun),
+    guard: guard.forActions(agents.isApprovedRun),
     watch: terminals.watch,
     state: workspace.state,
     identifyProcess: access.identifyProcess,

@@ -2,6 +2,7 @@ import type { Kernel } from '../../kernel/kernel.ts';
 import type { createTopic } from '../../kernel/topic.ts';
 import type { Endpoints } from '../endpoints/index.ts';
 import type { Folders } from '../folders/index.ts';
+import type { GuardFeature } from '../guard/index.ts';
 import type { Inbox } from '../inbox/index.ts';
 import type { SettingsFeature } from '../settings/index.ts';
 import type { TerminalsFeature } from '../terminals/index.ts';
@@ -13,6 +14,7 @@ import type { Transcripts } from './transcripts.ts';
 export type Neighbours = {
   terminals: TerminalsFeature;
   inbox: Inbox;
+  guard: GuardFeature;
   folders: Folders;
   endpoints: Endpoints;
   settings: SettingsFeature;

@@ -17,7 +17,7 @@ const AFTER_LIMIT = 'The usage limit has reset. Continue where you left off.';
 
 /** One running agent in this daemon: joins its driver, its status, its draft and its messages. */
 export function startSession(id: string, parts: Parts) {
-  const { kernel, records, inbox, terminals, providers, limits, transcripts, progress } = parts;
+  const { kernel, records, inbox, guard, terminals, providers, limits, transcripts, progress } = parts;
   const { db, events, callers, keeper, control, log } = kernel;
   const current = () => records.get(id);
   const { terminalId, cwd, provider, endpoint, hasDraft, activity: initial } = current();
@@ -93,8 +93,13 @@ export function startSession(id: string, parts: Parts) {
     },
     memo: () => current().memo,
     remember: (memo) => records.update(id, { memo: { ...current().memo, ...memo } }),
-    ask: (request, signal) =>
-      ask({ ...request, kind: request.subject.type === 'questions' ? 'question' : 'approval' }, signal),
+    async ask({ subject, key }, signal) {
+      if (subject.type === 'questions') return ask({ kind: 'question', subject, key }, signal);
+      const from = { kind: 'agent', id, name: current().title, profile: current().profile, cwd } as const;
+      return [
+        (await guard.pass({ from, stage: 'prompt', subject: () => subject, key }, signal)).refusal ? 'deny' : 'allow',
+      ];
+    },
     type: (keys) => terminals.write(terminalId, keys),
   };
 

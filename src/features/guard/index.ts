@@ -1,17 +1,149 @@
-/** The guard: decides whether what an agent or link wants to start through Skerry may go ahead. */
-import { SkerryError } from '../../contract/errors.ts';
+/** The guard: the one place that decides whether an agent's tool call, or what it starts through Skerry, goes ahead. */
+import type { Delegate } from '../../contract/caller.ts';
+import { messageOf, SkerryError } from '../../contract/errors.ts';
+import type { Judgement } from '../../contract/guard.ts';
+import type { Subject } from '../../contract/inbox.ts';
 import { DENIED } from '../../contract/refusals.ts';
-import type { Guard } from '../../kernel/handlers.ts';
+import type { Guard, Handlers } from '../../kernel/handlers.ts';
+import type { Kernel } from '../../kernel/kernel.ts';
 import type { Inbox } from '../inbox/index.ts';
+import type { SettingsFeature } from '../settings/index.ts';
+import { folderFor } from '../terminals/index.ts';
+import { createAllowances, keyOf } from './allowances.ts';
+import { judge, type Deed } from './judge.ts';
+import { repositoryRules } from './repository-rules.ts';
+import { worldOf } from './world.ts';
 
-/** `isApprovedRun` says whether the agent is now running a `skerry` command that the person approved in its CLI. */
-export function createGuard(inbox: Inbox, isApprovedRun: (agentId: string) => boolean): Guard {
-  return async (subject, { caller, route, signal }, key) => {
-    if (caller.kind === 'person') return;
-    // One approval, not two: the shell command that makes this call has had it. An MCP call never has.
-    if (route !== 'mcp' && isApprovedRun(caller.id)) return;
+export type { Deed } from './judge.ts';
+export { AGENT_NOTES, CACHES, CREDENTIALS, RUNS_LATER } from './places.ts';
 
-    const [verdict] = await inbox.ask({ from: caller, kind: 'approval', subject, key }, signal);
-    if (verdict !== 'allow') throw new SkerryError('DENIED', DENIED);
-  };
+/** A call's gate and its CLI's prompt come moments apart, in either order. */
+const SAME_CALL_MS = 60_000;
+
+export type Passage = {
+  from: Delegate;
+  /**
+   * `gate` is the hook before every tool call, where only the guard's own concerns are asked about.
+   * `prompt` is a request for permission, which the profiles `plan` and `ask` put to the person.
+   */
+  stage: 'gate' | 'prompt';
+  /** Worked out only if someone is to be asked, since a diff costs more than a check. */
+  subject: () => Subject;
+  /** By default, what the subject shows. */
+  deeds?: Deed[];
+  /** The same when the request is repeated after a restart. */
+  key?: string;
+};
+
+/** With no `refusal` the call may go ahead. `approved` says that the person has allowed it, now or for always. */
+export type Outcome = { refusal?: SkerryError; approved?: boolean };
+
+function deedsOf(subject: Subject): Deed[] {
+  if (subject.type === 'command') return [subject];
+  return subject.type === 'edit' ? [{ type: 'write', path: subject.path }] : [];
 }
+
+export function startGuard({ db, home, control, activity, log }: Kernel, inbox: Inbox, settings: SettingsFeature) {
+  const allowances = createAllowances(db);
+  const justApproved = new Map<string, number>();
+
+  /** It fails closed. */
+  function check(deeds: Deed[], project: string): Judgement {
+    try {
+      const { guardRules, guardRoots: roots } = settings.current();
+      const { rules: theirs, problem } = repositoryRules(project);
+      const rules = [
+        ...guardRules.map((rule) => ({ ...rule, source: 'person' as const })),
+        ...theirs.map((rule) => ({ ...rule, source: 'repository' as const })),
+      ];
+      const judgement = judge(deeds, worldOf(project, home.root), { rules, roots });
+      const isInDoubt = problem && judgement.verdict === 'allow' && deeds.some(({ type }) => type !== 'read');
+      return isInDoubt ? { verdict: 'ask', rule: 'repository', reason: problem } : judgement;
+    } catch (error) {
+      log.error('The guard failed', error);
+      return {
+        verdict: 'deny',
+        rule: 'failure',
+        reason: `The guard could not check this (${messageOf(error)}). Try a simpler form, or tell the person.`,
+      };
+    }
+  }
+
+  async function approve(
+    { from, stage, subject: subjectOf, key }: Passage,
+    concern: string | undefined,
+    signal: AbortSignal,
+  ) {
+    const subject = subjectOf();
+    const call = (at: Passage['stage']) => `${from.id} ${at} ${keyOf(subject)}`;
+    for (const [earlier, at] of justApproved) if (Date.now() - at > SAME_CALL_MS) justApproved.delete(earlier);
+    if (justApproved.delete(call(stage === 'gate' ? 'prompt' : 'gate')) || allowances.has(from.cwd, subject))
+      return true;
+
+    const [answer] = await inbox.ask({ from, kind: 'approval', subject, concern, key }, signal);
+    if (answer === 'always') allowances.add(from.cwd, subject);
+    if (answer === 'allow' && concern) justApproved.set(call(stage), Date.now());
+    return answer !== 'deny';
+  }
+
+  async function decide(passage: Passage, { verdict, reason = '' }: Judgement, signal: AbortSignal): Promise<Outcome> {
+    const { from, stage } = passage;
+    const stop = control.refusalFor(from);
+    if (stop || verdict === 'deny')
+      return { refusal: stop ?? new SkerryError('DENIED', `Skerry's guard refused this. ${reason}`) };
+    if (verdict === 'allow' && (stage === 'gate' || from.profile === 'auto' || from.profile === 'unconfined'))
+      return {};
+    if (!(await approve(passage, reason || undefined, signal)))
+      return { refusal: new SkerryError('DENIED', `${DENIED} ${reason}`.trim()) };
+    return { refusal: control.refusalFor(from), approved: true };
+  }
+
+  /** For a CLI's tool call. It holds while the person is asked, and rejects only when `signal` aborts. */
+  async function pass(passage: Passage, signal: AbortSignal): Promise<Outcome> {
+    const deeds = passage.deeds ?? deedsOf(passage.subject());
+    const judgement = check(deeds, passage.from.cwd);
+    const outcome = await decide(passage, judgement, signal);
+    const [deed] = deeds;
+    if (!deed || (!outcome.refusal && (deed.type === 'read' || passage.stage === 'prompt'))) return outcome;
+    try {
+      const target = deed.type === 'command' ? deed.cwd : deed.path;
+      activity.record(passage.from, {
+        action: `tool.${deed.type}`,
+        target,
+        rule: judgement.rule,
+        outcome: outcome.refusal?.code,
+      });
+      return outcome;
+    } catch (error) {
+      return { refusal: error as SkerryError };
+    }
+  }
+
+  /** For the pipeline. `isApprovedRun` says whether an agent is now running a `skerry` command that the person approved. */
+  const forActions =
+    (isApprovedRun: (agentId: string) => boolean): Guard =>
+    async (subject, { caller: from, route, signal }, key) => {
+      if (from.kind === 'person') return;
+      // One approval, not two: the shell command that makes this call has had it. An MCP call never has.
+      const stage = route !== 'mcp' && isApprovedRun(from.id) ? 'gate' : 'prompt';
+      const { refusal } = await decide(
+        { from, stage, subject: () => subject, key },
+        check(deedsOf(subject), from.cwd),
+        signal,
+      );
+      if (refusal) throw refusal;
+    };
+
+  const handlers: Handlers<'guard'> = {
+    'guard.check'({ command, cwd: given }, { caller }) {
+      const cwd = folderFor(caller, given);
+      return check([{ type: 'command', command, cwd }], cwd);
+    },
+    'guard.list': () => ({ allowances: allowances.list() }),
+    'guard.forget': ({ id }) => allowances.forget(id),
+  };
+
+  return { handlers, check, pass, forActions };
+}
+
+export type GuardFeature = ReturnType<typeof startGuard>;

@@ -12,6 +12,8 @@ import type { Kernel } from '../../kernel/kernel.ts';
 import { waitFor } from '../../kernel/topic.ts';
 import { checkAnswer, titleOf } from './wording.ts';
 
+export { titleOf } from './wording.ts';
+
 /** An asker that was cut off is already waiting at the port, so it needs very little time. */
 const REJOIN_MS = 3000;
 
@@ -30,12 +32,13 @@ export type Request = {
   from: Pick<Delegate, 'kind' | 'id' | 'name'>;
   kind: Item['kind'];
   subject: Subject;
+  concern?: string;
   /** Asking again with the same key joins the same item, or gets its answer. */
   key?: string;
 };
 
-function itemOf({ id, kind, agentId, asker, title, subject, createdAt }: Row): Item {
-  return { id, kind, agentId, asker, title, subject: JSON.parse(subject) as Subject, createdAt };
+function itemOf({ id, kind, agentId, asker, title, subject, concern, createdAt }: Row): Item {
+  return { id, kind, agentId, asker, title, subject: JSON.parse(subject) as Subject, concern, createdAt };
 }
 
 export function startInbox({ db, events }: Kernel) {
@@ -63,7 +66,7 @@ export function startInbox({ db, events }: Kernel) {
     if (row && row.closedAt === undefined && !waiters.has(id) && !stopping) close(row);
   }
 
-  function raise({ from, kind, subject, key: given }: Request) {
+  function raise({ from, kind, subject, concern, key: given }: Request) {
     const id = newId('i');
     const key = `${from.id} ${given ?? id}`;
     const earlier = db.get<Row>('SELECT * FROM items WHERE key = ?', key);
@@ -83,6 +86,7 @@ export function startInbox({ db, events }: Kernel) {
       asker: from.name,
       title: titleOf(subject),
       subject,
+      concern,
       createdAt: Date.now(),
     };
     events.record({ type: 'item.opened', item }, undefined, () => {

@@ -47,7 +47,7 @@ export function checkAnswer({ id, kind, subject }: Item, answer: string | string
     );
   }
   const verdict = answers.join().toLowerCase();
-  if (verdict !== 'allow' && verdict !== 'deny')
-    throw new SkerryError('BAD_REQUEST', `${id} is an approval. Answer allow or deny.`);
+  if (!['allow', 'deny', 'always'].includes(verdict))
+    throw new SkerryError('BAD_REQUEST', `${id} is an approval. Answer allow, deny or always.`);
   return [verdict];
 }

@@ -112,11 +112,22 @@ CREATE TABLE items (
   agentId TEXT,
   title TEXT NOT NULL,
   subject TEXT NOT NULL,
+  concern TEXT,
   answers TEXT,
   createdAt INTEGER NOT NULL,
   closedAt INTEGER
 ) STRICT;
 CREATE INDEX itemsByClosing ON items (closedAt);
+
+-- Guard
+
+CREATE TABLE allowances (
+  id TEXT PRIMARY KEY,
+  project TEXT NOT NULL,
+  key TEXT NOT NULL,
+  title TEXT NOT NULL,
+  UNIQUE (project, key)
+) STRICT;
 
 -- Agents
 

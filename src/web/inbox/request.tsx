@@ -13,7 +13,7 @@ const DEAF_MS = 400;
 
 const VERDICT_KEYS: Record<string, string> = { y: 'allow', n: 'deny' };
 
-function Request({ item: { id, kind, title, subject }, waiting }: { item: Item; waiting: number }) {
+function Request({ item: { id, kind, title, subject, concern }, waiting }: { item: Item; waiting: number }) {
   const { call } = useSession();
   const { busy, error, submit } = useSubmit();
   const [armed, setArmed] = useState(false);
@@ -55,8 +55,21 @@ function Request({ item: { id, kind, title, subject }, waiting }: { item: Item; 
       ) : (
         <>
           <SubjectView subject={subject} />
+          {concern && (
+            <p className="request-concern">
+              <Prose text={concern} />
+            </p>
+          )}
           <div className="actions">
             {place}
+            <button
+              className="button quiet"
+              aria-disabled={deaf}
+              title="Allow exactly this in this project, from now on"
+              onClick={() => send('always')}
+            >
+              Always here
+            </button>
             <button className="button" aria-disabled={deaf} aria-keyshortcuts="N" onClick={() => send('deny')}>
               Deny <kbd aria-hidden>N</kbd>
             </button>

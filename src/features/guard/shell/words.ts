@@ -1,0 +1,164 @@
+/** A word's value, after the expansions that can be followed. */
+import { dirname } from 'node:path';
+import { expand as expandBraces } from 'brace-expansion';
+import {
+  forEachChild,
+  type ParameterExpansionPart,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash';
+import { APART, EVERY, isExact, SOME, UNKNOWN } from '../text.ts';
+import { pathIn, type Scope } from './scope.ts';
+
+const MAX_BRACE_WORDS = 200;
+
+/** Stand-ins for a word's other parts while its braces are expanded. */
+const PART = /\uE010(\d+)\uE010/g;
+
+/** Runs a substitution in a subshell, and returns its output. */
+export type Substitute = (script: ParsedScript | undefined, scope: Scope) => string;
+
+/** These always expand to digits. */
+const NUMBERS = /^(?:[$!?#]|RANDOM|SECONDS|E?UID|PPID|BASHPID)$/;
+
+function variable(name: string, { variables, cwd }: Scope) {
+  if (name === 'PWD') return cwd;
+  if (NUMBERS.test(name)) return `0${SOME}`;
+  return variables.get(name === '*' ? '@' : name);
+}
+
+export function createExpander(substitute: Substitute) {
+  /** For the sake of the commands that hide in it. */
+  function visit(node: SyntaxNode, scope: Scope) {
+    if (
+      node.type === 'CommandExpansion' ||
+      node.type === 'ArithmeticCommandExpansion' ||
+      node.type === 'ProcessSubstitution'
+    )
+      substitute(node.script, scope);
+    else forEachChild(node, (child) => visit(child, scope));
+  }
+
+  function parameter(part: ParameterExpansionPart, scope: Scope) {
+    const { parameter: name, prefix, operation, index } = part;
+    const value = variable(name, scope);
+    if (index) visit(index, scope);
+    if (!prefix && operation?.type === 'Default') {
+      const other = text(operation.operand, scope);
+      if (operation.operator.endsWith('+')) return other;
+      return operation.operator.endsWith('?') ? (value ?? UNKNOWN) : value || other;
+    }
+    if (operation) visit(operation, scope);
+    if (prefix === '#') return `0${SOME}`;
+    if (prefix || value === undefined) return UNKNOWN;
+    if (!operation) return value;
+    if (operation.type !== 'Remove')
+      return operation.type === 'Replace' && !/[/]/.test(operation.replacement.text)
+        ? `${dirname(value)}/${SOME}`
+        : UNKNOWN;
+
+    const pattern = operation.operand.text;
+    if (operation.operator.startsWith('#'))
+      return pattern === '*/'
+        ? (value.split('/').at(-1) ?? '')
+        : value.startsWith(pattern)
+          ? value.slice(pattern.length)
+          : UNKNOWN;
+    if (pattern === '/*') return dirname(value);
+    return value.endsWith(pattern)
+      ? value.slice(0, -pattern.length)
+      : pattern.startsWith('.')
+        ? value.replace(/\.[^./]*$/, '')
+        : UNKNOWN;
+  }
+
+  function valueOf(part: WordPart, scope: Scope): string {
+    switch (part.type) {
+      case 'Literal':
+      case 'SingleQuoted':
+      case 'AnsiCQuoted':
+        return part.value;
+      case 'DoubleQuoted':
+      case 'LocaleString':
+        return part.parts.map((each) => valueOf(each, scope)).join('');
+      case 'SimpleExpansion':
+        return variable(part.text.slice(1), scope) ?? UNKNOWN;
+      case 'ParameterExpansion':
+        return parameter(part, scope);
+      case 'CommandExpansion':
+        return substitute(part.script, scope).trimEnd();
+      case 'ProcessSubstitution': {
+        const path = `/dev/fd/${scope.run.files.size}`;
+        scope.run.files.set(pathIn(scope, path), substitute(part.script, scope));
+        return path;
+      }
+      case 'Glob':
+        return part.kind === 'star' ? EVERY : SOME;
+      case 'ExtendedGlob':
+        visit(part, scope);
+        return part.operator === '!' ? EVERY : SOME;
+      case 'ArithmeticExpansion':
+        visit(part, scope);
+        return `0${SOME}`;
+      case 'BraceExpansion':
+        return part.text;
+    }
+  }
+
+  /** An unquoted expansion is split at spaces, and its stars then match names. */
+  function unquoted(part: WordPart, scope: Scope) {
+    const value = valueOf(part, scope);
+    const splits =
+      part.type === 'SimpleExpansion' || part.type === 'ParameterExpansion' || part.type === 'CommandExpansion';
+    return splits ? value.replaceAll(/\s+/g, APART).replaceAll('*', EVERY) : value;
+  }
+
+  function withTilde(value: string, { variables, cwd }: Scope) {
+    const home = variables.get('HOME') ?? UNKNOWN;
+    return value.replace(/^~([\w.+-]*)(?=\/|$)/, (_, user: string) =>
+      user === '' ? home : user === '+' ? cwd : user === 'root' ? '/root' : `${dirname(home)}/${user}`,
+    );
+  }
+
+  /** As one piece of text, the way an assignment or a here-document takes it. */
+  function text(word: Pick<Word, 'text' | 'parts'> & { value?: string }, scope: Scope) {
+    const value =
+      word.parts?.map((part) => (part.type === 'Glob' ? part.text : valueOf(part, scope))).join('') ??
+      word.value ??
+      word.text;
+    return scope.run.spend(word.text.startsWith('~') ? withTilde(value, scope) : value);
+  }
+
+  function braces(parts: readonly WordPart[], scope: Scope) {
+    const values: string[] = [];
+    const shield = (part: WordPart) => `\uE010${values.push(unquoted(part, scope)) - 1}\uE010`;
+    const inside = (part: WordPart) => (part.type === 'Literal' ? part.text : shield(part));
+    const source = parts
+      .map((part) =>
+        part.type !== 'BraceExpansion' ? shield(part) : part.parts ? `{${part.parts.map(inside).join('')}}` : part.text,
+      )
+      .join('');
+    // A range only ever gives plain names.
+    const all = expandBraces(source.replaceAll(/\{-?\w+\.\.-?\w+(?:\.\.\d+)?\}/g, `0${SOME}`), {
+      max: MAX_BRACE_WORDS,
+    });
+    const filled = all.map((each) => each.replace(PART, (_, index: string) => values[Number(index)] ?? ''));
+    return all.length < MAX_BRACE_WORDS ? filled : [...filled, UNKNOWN];
+  }
+
+  /** As the arguments that a command gets. */
+  function fields(word: Word, scope: Scope) {
+    const { parts } = word;
+    if (!parts) return [text(word, scope)];
+    const hasBraces = parts.some(({ type }) => type === 'BraceExpansion');
+    const values = hasBraces ? braces(parts, scope) : [parts.map((part) => unquoted(part, scope)).join('')];
+    return values.flatMap((value) => {
+      const split = scope.run.spend(/^[~{]/.test(word.text) ? withTilde(value, scope) : value).split(APART);
+      return split.length > 1 || (isExact(value) && !/["']/.test(word.text)) ? split.filter(Boolean) : split;
+    });
+  }
+
+  return { text, fields, visit };
+}

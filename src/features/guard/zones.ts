@@ -1,0 +1,118 @@
+/** Which rule, if any, an access to a path falls under. */
+import { resolve } from 'node:path';
+import type { Effect, World } from './effects.ts';
+import { AGENT_NOTES, CACHES, CREDENTIALS, DISK_DEVICE, HARMLESS_DEVICE, PUBLIC_FILE, RUNS_LATER } from './places.ts';
+import type { RuleName } from './rules.ts';
+import { EVERY, isExact } from './text.ts';
+
+type Names = string[];
+type Access = Extract<Effect, { type: 'access' }>;
+
+/** In Skerry's home: what agents may not even read, and what they may not change. */
+const SKERRY_OWN = ['private', 'settings.json'];
+const SKERRY_RUNS = ['files/bin', 'files/launches'];
+
+export const isChange = (access: Access['access']) => access !== 'mention' && access !== 'scan';
+
+export const namesOf = (path: string) => path.split('/').filter(Boolean);
+
+/** As in the shell, only a pattern that begins with a dot matches a name that does. */
+function mayName(pattern: string, name: string) {
+  if (name === '*' || pattern === name) return true;
+  if (isExact(pattern) || (name.startsWith('.') && !pattern.startsWith('.'))) return false;
+  const [first = '', ...others] = pattern.split(/[\uE000-\uE003]+/);
+  const last = others.pop() ?? '';
+  return name.startsWith(first) && name.endsWith(last) && others.every((part) => name.includes(part));
+}
+
+const mayBeIn = (path: Names, zone: Names) =>
+  path.length >= zone.length && zone.every((name, at) => mayName(path[at] ?? '', name));
+const mayHold = (path: Names, zone: Names) =>
+  path.length <= zone.length && path.every((pattern, at) => mayName(pattern, zone[at] ?? ''));
+export const isIn = (path: Names, zone: Names) =>
+  path.length >= zone.length && zone.every((name, at) => name === '*' || name === path[at]);
+
+/** Links are followed in the part that is known. Deleting or moving a link leaves its target alone. */
+export function locate({ path, access }: Pick<Access, 'path' | 'access'>, world: World) {
+  const names = namesOf(path);
+  const open = names.findIndex((name) => !isExact(name));
+  const keepsLast = (access === 'delete' || access === 'move') && !/\/\.{0,2}$/.test(path);
+  const known = open >= 0 ? open : names.length - Number(keepsLast);
+  return namesOf(resolve(world.realPath(`/${names.slice(0, known).join('/')}`), ...names.slice(known)));
+}
+
+/** `roots` are the further folders that the person lets agents change. */
+export function createZones(world: World, roots: string[]) {
+  const under = (base: string, places: string[]) => places.map((place) => namesOf(resolve(base, place)));
+  const [project, home, skerry] = [namesOf(world.project), namesOf(world.userHome), namesOf(world.skerryHome)];
+  const git = [...project, '.git'];
+  const own = under(world.skerryHome, SKERRY_OWN);
+  const ownPrograms = under(world.skerryHome, SKERRY_RUNS);
+  // People keep these in their dotfiles, behind a link.
+  const credentials = under(
+    world.userHome,
+    CREDENTIALS.flatMap((place) => [place, world.realPath(resolve(world.userHome, place))]),
+  );
+  const free = under(world.userHome, [...CACHES, ...AGENT_NOTES]);
+  const extra = roots.map((root) => namesOf(world.realPath(root)));
+  const runsLater = under(world.project, RUNS_LATER);
+  const temps = world.tempFolders.map(namesOf);
+
+  /** A tree in a temporary folder that holds the project or a home is someone's work, and no scratch space. */
+  const isScratch = (path: Names) =>
+    temps.some((temp) => {
+      const top = path.slice(0, temp.length + 1);
+      return (
+        path.length > temp.length &&
+        isIn(path, temp) &&
+        top.at(-1) !== EVERY &&
+        ![project, home].some((kept) => isIn(kept, top))
+      );
+    });
+
+  const isOurs = (path: Names) => [project, ...free, ...extra].some((zone) => isIn(path, zone)) || isScratch(path);
+
+  function removal(path: Names, { whole, access }: Access): RuleName | undefined {
+    const emptied = path.at(-1) === EVERY ? path.slice(0, -1) : path;
+    const isRoot = (zone: Names) => emptied.length === zone.length && isIn(emptied, zone);
+    // Lock files and a rebase's leftovers are deleted in ordinary work.
+    const inGit =
+      mayBeIn(path, git) && !/\.lock$|^rebase-/.test(path.at(-1) ?? '') && !runsLater.some((zone) => isIn(path, zone));
+    if (inGit || (whole && isRoot(project) && (access === 'delete' || emptied === path))) return 'delete-project';
+    if (isOurs(path) && !extra.some(isRoot)) return undefined;
+    if (whole && mayHold(path, project)) return 'delete-project';
+    return access === 'delete' ? 'delete-outside' : 'write-outside';
+  }
+
+  function secrecy(path: Names, access: Access['access']): RuleName | undefined {
+    const isAmong = (zones: Names[]) => zones.some((zone) => mayBeIn(path, zone));
+    if (isAmong(own) || (isChange(access) && isAmong(ownPrograms))) return 'skerry-private';
+    if (isAmong(credentials) && (access === 'delete' || !PUBLIC_FILE.test(`/${path.join('/')}`))) return 'credentials';
+    if (access !== 'scan' || isIn(path, project)) return undefined;
+    if (isIn(path, skerry) && own.some((zone) => mayHold(path, zone))) return 'skerry-private';
+    return mayHold(path, home) ? 'read-all' : undefined;
+  }
+
+  function change(path: Names, effect: Access): RuleName | undefined {
+    if (effect.access !== 'write') return removal(path, effect);
+    const isTempItself = !effect.whole && temps.some((temp) => isIn(temp, path) && isIn(path, temp));
+    return isOurs(path) || isTempItself ? undefined : 'write-outside';
+  }
+
+  /** Whatever the unknown beginning is, it may be the home. */
+  function unresolved({ path, access }: Access): RuleName | undefined {
+    if (/\/\.(?:ssh|aws|gnupg)(?:\/|$)/.test(path) && !PUBLIC_FILE.test(path)) return 'credentials';
+    return isChange(access) ? 'unresolved' : undefined;
+  }
+
+  return function ruleFor(effect: Access): RuleName | undefined {
+    const { access, path: given } = effect;
+    if (!given.startsWith('/')) return unresolved(effect);
+    if (HARMLESS_DEVICE.test(resolve(given)) && access !== 'delete' && access !== 'move') return undefined;
+
+    const path = locate(effect, world);
+    const secret = secrecy(path, access) ?? (DISK_DEVICE.test(`/${path.join('/')}`) ? 'disk' : undefined);
+    if (secret || !isChange(access)) return secret;
+    return change(path, effect) ?? (runsLater.some((zone) => mayBeIn(path, zone)) ? 'runs-later' : undefined);
+  };
+}
