@@ -1,11 +1,17 @@
 /** What every bridge does before a tool runs. */
 import type { BridgeCall } from '../contract/bridge.ts';
-import { READS_ONLY } from '../contract/refusals.ts';
+import { READS_ONLY, UNCHECKED } from '../contract/refusals.ts';
 import type { Link } from './link.ts';
 
-/** The pre-tool point. Returns the reason for which the call must not run, if there is one. */
-export function beforeTool({ launch }: Link, { changes }: { changes: boolean }) {
-  return changes && launch.profile === 'plan' ? READS_ONLY : undefined;
+/** Resolves to the reason for which the call must not run, if there is one. It fails closed. */
+export async function beforeTool(
+  link: Link,
+  call: BridgeCall,
+  { changes, turn }: { changes: boolean; turn?: AbortSignal },
+) {
+  if (changes && link.launch.profile === 'plan') return READS_ONLY;
+  const reply = await link.gate(call, turn).catch(() => undefined);
+  return reply?.passed ? undefined : (reply?.refusal ?? UNCHECKED);
 }
 
 /** Asks in Skerry and in the terminal at once. The first answer counts, and the other prompt is withdrawn. */

@@ -2,8 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { askGate } from '../client/gate.ts';
 import { post } from '../client/http.ts';
-import type { BridgeLaunch, BridgeMessage, BridgeReply, Report } from '../contract/bridge.ts';
+import type { BridgeCall, BridgeLaunch, BridgeMessage, BridgeReply, Report } from '../contract/bridge.ts';
 import { messageOf, SkerryError } from '../contract/errors.ts';
 import { HOOK_KEY_HEADER, routes } from '../contract/routes.ts';
 import type { Happening } from '../contract/transcript.ts';
@@ -67,6 +68,8 @@ function createLink(launch: BridgeLaunch) {
     report,
     sent: () => sent,
     transcribe: (happening: Happening) => report({ type: 'happened', happening }),
+    gate: async (call: BridgeCall, turn?: AbortSignal) =>
+      (await askGate({ url, token }, JSON.stringify({ bridge: 'gate', call }), randomUUID(), turn)) as BridgeReply,
     /** Stays unsettled unless the person answers in Skerry, since the CLI's own prompt may still be answered. */
     ask: (message: Extract<BridgeMessage, { bridge: 'approval' | 'questions' }>, signal: AbortSignal) =>
       new Promise<string[]>((resolve) => {

@@ -12,7 +12,7 @@ import { Usage } from './usage.ts';
 /** In the file that SKERRY_BRIDGE names. */
 export type BridgeLaunch = {
   profile: Profile;
-  /** When false, the bridge only holds the CLI to its profile. */
+  /** When false, the bridge only holds the CLI to its profile and to the guard. */
   signals: boolean;
   prompt?: string;
   model?: string;
@@ -52,6 +52,8 @@ export type Report = z.infer<typeof Report>;
 export const BridgeMessage = z.discriminatedUnion('bridge', [
   /** Sent one at a time. A report that the daemon does not know is passed over. */
   z.object({ bridge: z.literal('reports'), reports: z.array(z.unknown()) }),
+  /** Before every tool call, also with signals off. Only a reply with `passed` lets it run. */
+  z.object({ bridge: z.literal('gate'), call: BridgeCall }),
   z.object({ bridge: z.literal('approval'), call: BridgeCall }),
   z.object({ bridge: z.literal('questions'), questions: z.array(Question) }),
   /** Held until there is an order. */
@@ -60,4 +62,4 @@ export const BridgeMessage = z.discriminatedUnion('bridge', [
 export type BridgeMessage = z.infer<typeof BridgeMessage>;
 
 export type Order = { type: 'deliver'; text: string } | { type: 'interrupt' };
-export type BridgeReply = { answers?: string[]; order?: Order };
+export type BridgeReply = { answers?: string[]; order?: Order; passed?: boolean; refusal?: string };

@@ -234,5 +234,7 @@ test('with status hooks off, the status is unknown and nothing is typed', async 
   await agent.shows('Do you want to proceed?');
   expect([await agent.status(), await agent.items()]).toEqual(['unknown', []]);
   await expect(agent.send('hello')).rejects.toMatchObject({ code: 'UNAVAILABLE' });
-  expect(readFileSync(join(skerry.home, 'files/launches', agent.id, 'settings.json'), 'utf8')).not.toContain('hook');
+  expect(readFileSync(join(skerry.home, 'files/launches', agent.id, 'settings.json'), 'utf8')).not.toContain(
+    'SessionStart',
+  );
 });

@@ -63,7 +63,7 @@ const CLIS = [
 const STRAY_SIGNALS = [
   null,
   { hook_event_name: 'FromTheFuture', session_id: 'x' },
-  { hook_event_name: 'PreToolUse' },
+  { hook_event_name: 'PostToolUse' },
   { hook_event_name: 'StopFailure', session_id: 'another', turn_id: 'old', timestamp: '2000' },
   { bridge: 'reports', reports: [{ type: 'fromTheFuture' }, { type: 'turnFailed' }] },
 ];

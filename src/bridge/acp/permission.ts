@@ -20,7 +20,7 @@ export async function answerPermission(
   { toolCall: call, options }: RequestPermissionRequest,
   { link, terminal, turn, agentName }: { link: Link; terminal: Console; turn: AbortSignal; agentName?: string },
 ): Promise<RequestPermissionResponse> {
-  const refusal = beforeTool(link, { changes: CHANGES.has(call.kind ?? '') });
+  const refusal = await beforeTool(link, callOf(call), { changes: CHANGES.has(call.kind ?? ''), turn });
   if (refusal !== undefined) terminal.print(refusal);
 
   const shown = [`It asks for: ${call.title}`, call.rawInput && JSON.stringify(call.rawInput), notesOf(call)];

@@ -64,7 +64,7 @@ function hooksFor(link: Link, server: Server) {
     ) {
       const call = { id: callID, name: tool, input: args };
       if (conversation.isCurrent(sessionID)) link.report({ type: 'called', call });
-      const refusal = beforeTool(link, { changes: CHANGES.has(tool) });
+      const refusal = await beforeTool(link, call, { changes: CHANGES.has(tool), turn: requests.turn() });
       if (refusal !== undefined) throw new Error(refusal);
       requests.onCall(call);
     },

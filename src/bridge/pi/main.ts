@@ -62,7 +62,7 @@ function attend(pi: Pi, link: Link) {
   async function refusalOf({ toolCallId: id, toolName: name, input }: Events['tool_call'], context: Context) {
     const call = { id, name, input };
     link.report({ type: 'called', call });
-    const refusal = beforeTool(link, { changes: CHANGES.has(name) });
+    const refusal = await beforeTool(link, call, { changes: CHANGES.has(name), turn: context.signal });
     if (refusal !== undefined || UNASKED.test(name)) return refusal;
 
     const shown = name === 'bash' ? String(input.command) : JSON.stringify(input, undefined, 2);

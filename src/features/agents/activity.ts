@@ -42,7 +42,7 @@ const HUNG_UP = 129;
 export const isAtPrompt = ({ phase }: Activity) => phase === 'idle' || phase === 'errored' || phase === 'limited';
 
 export function nextActivity(now: Activity, signal: Signal): Activity {
-  if (now.phase === 'exited') return now;
+  if (now.phase === 'exited' || (now.phase === 'mute' && signal.type !== 'exited')) return now;
   switch (signal.type) {
     case 'ready':
       return now.phase === 'working' ? now : { phase: 'idle' };

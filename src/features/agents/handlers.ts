@@ -38,8 +38,8 @@ export function createHandlers(parts: Parts, runs: Runs): HandlersOf<typeof agen
     'agent.result': ({ id }) => ({ text: records.reply(records.get(id).id) }),
 
     async 'agent.interrupt'({ id }, { caller }) {
-      const { driver, interrupt } = runs.sessionOf(controlled(id, caller).id);
-      if (!driver)
+      const { interrupt } = runs.sessionOf(controlled(id, caller).id);
+      if (records.get(id).activity.phase === 'mute')
         throw new SkerryError(
           'UNAVAILABLE',
           `${id} gives no signals, so Skerry cannot tell what a key would do. Interrupt it in its terminal.`,

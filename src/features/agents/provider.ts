@@ -1,10 +1,11 @@
 /** What an agent CLI's adapter gives Skerry, and what it gets. All that is particular to one CLI stays behind this. */
 import type { Profile } from '../../contract/caller.ts';
-import type { Subject } from '../../contract/inbox.ts';
+import type { Question } from '../../contract/inbox.ts';
 import type { ApiProtocol, Conversation } from '../../contract/provider.ts';
 import type { Happening } from '../../contract/transcript.ts';
 import type { LimitWindow, Usage } from '../../contract/usage.ts';
 import type { Env } from '../../platform/environment.ts';
+import type { Outcome, Passage } from '../guard/index.ts';
 import type { Signal } from './activity.ts';
 
 /**
@@ -31,7 +32,7 @@ export type Launch = {
   memo: Memo;
   /** Another endpoint than the CLI's own. The key may go into the environment, and never into a file or an argument. */
   api?: { protocol: ApiProtocol; baseUrl: string; key: string };
-  /** False when the person has switched status hooks off. The profile must hold all the same, and nothing will drive it. */
+  /** False when the person has switched status hooks off. The profile and the guard's gate must hold all the same. */
   signals: boolean;
   /** The person's own arguments for the CLI. */
   args: string[];
@@ -46,6 +47,9 @@ export type Launch = {
 /** `file` is for running the CLI by way of another program. */
 export type Plan = { file?: string; args: string[]; env?: Env; memo?: Memo };
 
+/** A call from the CLI's side. `key` is the same when it is repeated after a restart. */
+export type Hook = { key?: string; signal: AbortSignal };
+
 /** One running agent, as its driver sees it. */
 export type Host = {
   cwd: string;
@@ -59,15 +63,17 @@ export type Host = {
   reportLimits(windows: LimitWindow[]): void;
   /** For a provider without `readRow`: adds to the transcript that Skerry keeps for it. */
   transcribe(happenings: Happening[]): void;
-  /** Puts a request in the inbox, and resolves to the answers. Aborting withdraws it. `key` finds it again after a restart. */
-  ask(request: { subject: Subject; key?: string }, signal: AbortSignal): Promise<string[]>;
+  /** Puts a tool call to the guard, which asks the person where that is due. Aborting withdraws the request. */
+  permit(call: Omit<Passage, 'from' | 'key'>, hook: Hook): Promise<Outcome>;
+  /** Puts questions in the inbox, and resolves to the answers. */
+  ask(questions: Question[], hook: Hook): Promise<string[]>;
   type(keys: string): Promise<void>;
 };
 
 /** Turns one running CLI's signals into Skerry's, and carries out what Skerry wants of it. */
 export type Driver = {
   /** Takes a hook's payload, and resolves to the reply in the CLI's own form. */
-  receive(payload: unknown, hook: { key?: string; signal: AbortSignal }): Promise<unknown>;
+  receive(payload: unknown, hook: Hook): Promise<unknown>;
   isAtDialog(): boolean;
   /** The last word, just before a delivery, on whether the CLI is at its prompt. */
   isAtPrompt(): boolean;

@@ -93,17 +93,16 @@ export function startSession(id: string, parts: Parts) {
     },
     memo: () => current().memo,
     remember: (memo) => records.update(id, { memo: { ...current().memo, ...memo } }),
-    async ask({ subject, key }, signal) {
-      if (subject.type === 'questions') return ask({ kind: 'question', subject, key }, signal);
-      const from = { kind: 'agent', id, name: current().title, profile: current().profile, cwd } as const;
-      return [
-        (await guard.pass({ from, stage: 'prompt', subject: () => subject, key }, signal)).refusal ? 'deny' : 'allow',
-      ];
+    permit(call, { key, signal }) {
+      const { title: name, profile } = current();
+      return guard.pass({ ...call, key, from: { kind: 'agent', id, name, profile, cwd } }, signal);
     },
+    ask: (questions, { key, signal }) =>
+      ask({ kind: 'question', subject: { type: 'questions', questions }, key }, signal),
     type: (keys) => terminals.write(terminalId, keys),
   };
 
-  const driver = initial.phase === 'mute' ? undefined : providers.find(provider)?.drive?.(host);
+  const driver = providers.find(provider)?.drive?.(host);
 
   /** Whether, by all that Skerry knows, it could take a message now. */
   function isOpen() {

@@ -15,6 +15,7 @@ import { repositoryRules } from './repository-rules.ts';
 import { worldOf } from './world.ts';
 
 export type { Deed } from './judge.ts';
+export { patchDeeds } from './patch.ts';
 export { AGENT_NOTES, CACHES, CREDENTIALS, RUNS_LATER } from './places.ts';
 
 /** A call's gate and its CLI's prompt come moments apart, in either order. */
@@ -29,14 +30,15 @@ export type Passage = {
   stage: 'gate' | 'prompt';
   /** Worked out only if someone is to be asked, since a diff costs more than a check. */
   subject: () => Subject;
-  /** By default, what the subject shows. */
-  deeds?: Deed[];
+  deeds: Deed[];
+  /** The CLI can be told to prompt, so a concern at the gate is handed back, to be asked about then. */
+  canAsk?: boolean;
   /** The same when the request is repeated after a restart. */
   key?: string;
 };
 
-/** With no `refusal` the call may go ahead. `approved` says that the person has allowed it, now or for always. */
-export type Outcome = { refusal?: SkerryError; approved?: boolean };
+/** With neither, the call may go ahead. */
+export type Outcome = { refusal?: SkerryError; concern?: string };
 
 function deedsOf(subject: Subject): Deed[] {
   if (subject.type === 'command') return [subject];
@@ -93,14 +95,15 @@ export function startGuard({ db, home, control, activity, log }: Kernel, inbox: 
       return { refusal: stop ?? new SkerryError('DENIED', `Skerry's guard refused this. ${reason}`) };
     if (verdict === 'allow' && (stage === 'gate' || from.profile === 'auto' || from.profile === 'unconfined'))
       return {};
+    if (passage.canAsk) return { concern: reason };
     if (!(await approve(passage, reason || undefined, signal)))
       return { refusal: new SkerryError('DENIED', `${DENIED} ${reason}`.trim()) };
-    return { refusal: control.refusalFor(from), approved: true };
+    return { refusal: control.refusalFor(from) };
   }
 
   /** For a CLI's tool call. It holds while the person is asked, and rejects only when `signal` aborts. */
   async function pass(passage: Passage, signal: AbortSignal): Promise<Outcome> {
-    const deeds = passage.deeds ?? deedsOf(passage.subject());
+    const { deeds } = passage;
     const judgement = check(deeds, passage.from.cwd);
     const outcome = await decide(passage, judgement, signal);
     const [deed] = deeds;
@@ -126,9 +129,10 @@ export function startGuard({ db, home, control, activity, log }: Kernel, inbox: 
       if (from.kind === 'person') return;
       // One approval, not two: the shell command that makes this call has had it. An MCP call never has.
       const stage = route !== 'mcp' && isApprovedRun(from.id) ? 'gate' : 'prompt';
+      const deeds = deedsOf(subject);
       const { refusal } = await decide(
-        { from, stage, subject: () => subject, key },
-        check(deedsOf(subject), from.cwd),
+        { from, stage, subject: () => subject, deeds, key },
+        check(deeds, from.cwd),
         signal,
       );
       if (refusal) throw refusal;

@@ -82,20 +82,24 @@ export function driveBridge(host: Host, tools: Tools): Driver {
 
   return {
     keyless: true,
-    async receive(payload, { key, signal }): Promise<BridgeReply> {
+    async receive(payload, hook): Promise<BridgeReply> {
       const message = BridgeMessage.safeParse(payload).data;
       switch (message?.bridge) {
         case 'reports':
-          takeAll(message.reports, key);
+          takeAll(message.reports, hook.key);
           return {};
-        case 'approval':
-          return { answers: await host.ask({ subject: tools.subjectOf(message.call, host.cwd), key }, signal) };
+        case 'gate': {
+          const { refusal } = await host.permit({ ...tools.describe(message.call, host.cwd), stage: 'gate' }, hook);
+          return { passed: !refusal, refusal: refusal?.message };
+        }
+        case 'approval': {
+          const { refusal } = await host.permit({ ...tools.describe(message.call, host.cwd), stage: 'prompt' }, hook);
+          return { answers: [refusal ? 'deny' : 'allow'] };
+        }
         case 'questions':
-          return {
-            answers: await host.ask({ subject: { type: 'questions', questions: message.questions }, key }, signal),
-          };
+          return { answers: await host.ask(message.questions, hook) };
         case 'poll':
-          return { order: await poll(signal) };
+          return { order: await poll(hook.signal) };
         case undefined:
           return {};
       }

@@ -1,6 +1,7 @@
 /** Approvals for a CLI that shows no dialog while its PermissionRequest hook is held, so that only Skerry can answer. */
-import { DENIED, READS_ONLY } from '../../../contract/refusals.ts';
-import type { Driver, Host } from '../provider.ts';
+import { READS_ONLY } from '../../../contract/refusals.ts';
+import type { Hook, Host } from '../provider.ts';
+import { changes } from './deeds.ts';
 import { decide } from './hooks.ts';
 import type { Call, Tools } from './tool-calls.ts';
 
@@ -9,12 +10,12 @@ export function createHeldRequests(host: Host, tools: Tools) {
 
   return {
     /** An interrupt ends the hook, which withdraws the item. */
-    async hold(call: Call, cwd: string, { key, signal }: Parameters<Driver['receive']>[1]) {
-      const subject = tools.subjectOf(call, cwd);
-      if (host.profile() === 'plan' && subject.type !== 'text')
+    async hold(call: Call, cwd: string, hook: Hook) {
+      const described = tools.describe(call, cwd);
+      if (host.profile() === 'plan' && changes(described.deeds))
         return decide({ behavior: 'deny', message: READS_ONLY });
-      const [verdict] = await host.ask({ subject, key }, signal);
-      if (verdict !== 'allow') return decide({ behavior: 'deny', message: DENIED });
+      const { refusal } = await host.permit({ ...described, stage: 'prompt' }, hook);
+      if (refusal) return decide({ behavior: 'deny', message: refusal.message });
       if (tools.runsSkerry(call)) approvedRuns.push(call);
       return decide({ behavior: 'allow' });
     },

@@ -3,6 +3,8 @@ import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Subject } from '../../../contract/inbox.ts';
 import type { Happening } from '../../../contract/transcript.ts';
+import type { Deed } from '../../guard/index.ts';
+import { guessDeeds, pathOf } from './deeds.ts';
 import { editOf, fragmentHunks, hunks, type Replacement } from './edit-preview.ts';
 
 const MAX_SUMMARY_CHARS = 120;
@@ -13,7 +15,7 @@ export type Call = { name: string; input: Record<string, unknown> };
 export type Act =
   | { type: 'command'; command: string; folder?: string }
   | { type: 'edit'; path: string; replacements: Replacement[] }
-  | { type: 'shown'; subject: Subject; summary?: string };
+  | { type: 'shown'; subject: Subject; summary?: string; deeds?: (cwd: string) => Deed[] };
 
 const fileOf = (path: unknown) => (typeof path === 'string' ? basename(path) : undefined);
 const whole = (input: unknown) => JSON.stringify(input, undefined, 2);
@@ -42,23 +44,33 @@ export function describeTools(acts: Record<string, z.ZodType<Act>>) {
     return summary.slice(0, MAX_SUMMARY_CHARS).replaceAll(/\s+/g, ' ');
   }
 
+  function subjectOf(call: Call, cwd: string): Subject {
+    const act = actOf(call);
+    switch (act?.type) {
+      case 'command':
+        return { type: 'command', command: act.command, cwd: resolve(cwd, act.folder ?? '') };
+      case 'edit':
+        return editOf(resolve(cwd, act.path), act.replacements);
+      case 'shown':
+        return act.subject;
+      case undefined:
+        return { type: 'text', lead: `Wants to use ${call.name}`, text: whole(call.input) };
+    }
+  }
+
+  function deedsOf(call: Call, cwd: string): Deed[] {
+    const act = actOf(call);
+    if (act?.type === 'command') return [{ type: 'command', command: act.command, cwd: pathOf(act.folder ?? '', cwd) }];
+    if (act?.type === 'edit') return [{ type: 'write', path: pathOf(act.path, cwd) }];
+    return act?.deeds?.(cwd) ?? guessDeeds(call.name, call.input, cwd);
+  }
+
   return {
     /** Such as "Bash npm test" or "Edit total.ts". */
     stepOf: (call: Call) => `${call.name.replace(/^mcp__.+?__/, '')} ${summaryOf(call)}`.trim(),
 
-    subjectOf(call: Call, cwd: string): Subject {
-      const act = actOf(call);
-      switch (act?.type) {
-        case 'command':
-          return { type: 'command', command: act.command, cwd: resolve(cwd, act.folder ?? '') };
-        case 'edit':
-          return editOf(resolve(cwd, act.path), act.replacements);
-        case 'shown':
-          return act.subject;
-        case undefined:
-          return { type: 'text', lead: `Wants to use ${call.name}`, text: whole(call.input) };
-      }
-    },
+    /** As the guard and the person see it. */
+    describe: (call: Call, cwd: string) => ({ deeds: deedsOf(call, cwd), subject: () => subjectOf(call, cwd) }),
 
     happeningOf(callId: string, call: Call): Happening {
       const act = actOf(call);

@@ -1,5 +1,7 @@
 /** An ACP tool call is named by its kind. Its input is whatever the agent has told of it. */
 import { z } from 'zod';
+import type { Deed } from '../../../guard/index.ts';
+import { guessDeeds } from '../deeds.ts';
 import { commandAct, describeTools, editAct, type Act, type Tools } from '../tool-calls.ts';
 
 const Diff = z.object({ path: z.string(), oldText: z.string().nullish(), newText: z.string() });
@@ -37,11 +39,17 @@ function actOf(kind: string, { title, input, notes, diffs }: z.infer<typeof Told
       ...diffs.map(({ oldText, newText }) => ({ before: oldText || undefined, after: newText })),
     );
 
+  // Gemini CLI gives a command only as the title.
+  const deeds = (cwd: string): Deed[] => [
+    ...(kind === 'execute' ? [{ type: 'command' as const, command: title, cwd }] : []),
+    ...guessDeeds(kind, { ...Object(input), paths: diffs.map(({ path }) => path) } as Record<string, unknown>, cwd),
+  ];
   const details = [input, first && diffs].filter(Boolean).map((each) => JSON.stringify(each, undefined, 2));
   const lead = `Wants to ${kind === 'execute' ? 'run' : 'use'} ${title}`;
   return {
     type: 'shown',
     summary: title,
+    deeds,
     subject: { type: 'text', lead, text: [title, notes, ...details].filter(Boolean).join('\n') },
   };
 }

@@ -1,4 +1,5 @@
 import type { Driver, Host } from '../../provider.ts';
+import { stopAtGate } from '../gate.ts';
 import { callOf } from '../hooks.ts';
 import { clearInput, pasteAndSubmit } from '../paste.ts';
 import { Payload } from './payload.ts';
@@ -122,9 +123,10 @@ export function drive(host: Host): Driver {
     async receive(raw, hook) {
       const payload = Payload.safeParse(raw).data;
       if (!payload) takeStatusLine(raw, host);
-      if (!payload || !isOurs(payload)) return {};
-      settleSoon();
-      return (await handle(payload, hook).finally(settleSoon)) ?? {};
+      const ours = payload && isOurs(payload) ? payload : undefined;
+      if (ours) settleSoon();
+      const reply = ours && (await handle(ours, hook).finally(settleSoon));
+      return reply ?? (await stopAtGate(raw, host, tools, hook, true)) ?? {};
     },
     isAtDialog,
     isAtPrompt() {

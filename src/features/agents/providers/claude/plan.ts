@@ -15,7 +15,7 @@ const RESERVED =
 const RETRIED_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop'];
 
 /** These come often, or the CLI does not wait for them, so they take the fast way. */
-const HTTP_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'StopFailure'];
+const HTTP_EVENTS = ['PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'StopFailure'];
 
 const MANY = Infinity;
 
@@ -43,18 +43,20 @@ export const LASTING_FLAGS = {
 /** Skerry asks about its own tools itself, so a prompt here would be a second one. */
 const permissions = { allow: ['mcp__skerry'], disableAutoMode: 'disable', disableBypassPermissionsMode: 'disable' };
 
-function hookSettings(url: string) {
+/** A daemon that is being restarted answers well within this. */
+const GATE_SECONDS = 10;
+
+const gateFor = (url: string) => [{ hooks: [{ ...httpHook(url), timeout: GATE_SECONDS, onFailure: 'block' }] }];
+
+function statusHooks(url: string) {
   // With `args`, the CLI runs the command without a shell.
   const command = (timeout: number) => [
     { hooks: [{ type: 'command', command: process.execPath, args: [installation.hook], timeout }] },
   ];
   return {
-    disableAllHooks: false,
-    hooks: {
-      ...Object.fromEntries(RETRIED_EVENTS.map((event) => [event, command(HOOK_SECONDS)])),
-      ...Object.fromEntries(HTTP_EVENTS.map((event) => [event, [{ hooks: [httpHook(url)] }]])),
-      PermissionRequest: command(REQUEST_SECONDS),
-    },
+    ...Object.fromEntries(RETRIED_EVENTS.map((event) => [event, command(HOOK_SECONDS)])),
+    ...Object.fromEntries(HTTP_EVENTS.map((event) => [event, [{ hooks: [httpHook(url)] }]])),
+    PermissionRequest: command(REQUEST_SECONDS),
   };
 }
 
@@ -77,7 +79,9 @@ export function plan(launch: Launch): Plan {
   const configFolder = configFolderOf(cwd, { ...launch.env, ...env });
   const settings = {
     permissions,
-    ...(signals && { ...hookSettings(url), statusLine: statusLineFor(cwd, configFolder) }),
+    disableAllHooks: false,
+    hooks: { PreToolUse: gateFor(url), ...(signals && statusHooks(url)) },
+    ...(signals && { statusLine: statusLineFor(cwd, configFolder) }),
   };
 
   return {

@@ -2,9 +2,9 @@
  * Permission requests and questions. The hook is held while the inbox item is open; the CLI shows its own dialog
  * meanwhile, and either can be answered. A Yes in the terminal leaves the hook open, so it has to be noticed.
  */
-import type { Subject } from '../../../../contract/inbox.ts';
-import { DENIED, READS_ONLY } from '../../../../contract/refusals.ts';
-import type { Host } from '../../provider.ts';
+import { READS_ONLY } from '../../../../contract/refusals.ts';
+import type { Hook, Host } from '../../provider.ts';
+import { changes } from '../deeds.ts';
 import { callOf, decide, type ToolCall } from '../hooks.ts';
 import { tools } from './tools.ts';
 
@@ -28,12 +28,15 @@ export function createRequests(host: Host) {
   const requests = new Set<Request>();
   const isHeld = ({ controller }: Request) => !controller.signal.aborted;
 
-  function decisionFor(call: ToolCall, subject: Subject, answers: string[]) {
+  async function decisionFor(call: ToolCall, described: ReturnType<typeof tools.describe>, hook: Hook) {
+    const subject = described.subject();
     if (subject.type === 'questions') {
+      const answers = await host.ask(subject.questions, hook);
       const byQuestion = Object.fromEntries(subject.questions.map(({ prompt }, index) => [prompt, answers[index]]));
       return { behavior: 'allow', updatedInput: { ...call.tool_input, answers: byQuestion } };
     }
-    if (answers[0] !== 'allow') return { behavior: 'deny', message: DENIED };
+    const { refusal } = await host.permit({ ...described, subject: () => subject, stage: 'prompt' }, hook);
+    if (refusal) return { behavior: 'deny', message: refusal.message };
     if (call.tool_name !== 'ExitPlanMode') return { behavior: 'allow' };
     return {
       behavior: 'allow',
@@ -42,18 +45,9 @@ export function createRequests(host: Host) {
     };
   }
 
-  async function hold(
-    call: ToolCall,
-    from: { cwd: string; isSubagent: boolean },
-    hook: { key?: string; signal: AbortSignal },
-  ) {
-    const subject = tools.subjectOf(callOf(call), from.cwd);
-    if (
-      host.profile() === 'plan' &&
-      (subject.type === 'command' || subject.type === 'edit' || call.tool_name === 'NotebookEdit')
-    ) {
-      return decide({ behavior: 'deny', message: READS_ONLY });
-    }
+  async function hold(call: ToolCall, from: { cwd: string; isSubagent: boolean }, hook: Hook) {
+    const described = tools.describe(callOf(call), from.cwd);
+    if (host.profile() === 'plan' && changes(described.deeds)) return decide({ behavior: 'deny', message: READS_ONLY });
 
     const request = { call, controller: new AbortController(), hadDialog: !from.isSubagent, allowed: false };
     requests.add(request);
@@ -61,11 +55,7 @@ export function createRequests(host: Host) {
     hook.signal.addEventListener('abort', () => end((each) => each === request));
     try {
       hook.signal.throwIfAborted();
-      const decision = decisionFor(
-        call,
-        subject,
-        await host.ask({ subject, key: hook.key }, request.controller.signal),
-      );
+      const decision = await decisionFor(call, described, { ...hook, signal: request.controller.signal });
       request.allowed = decision.behavior === 'allow';
       if (!request.allowed) requests.delete(request);
       return decide(decision);

@@ -3,6 +3,7 @@ import { TOOLS_LISTED } from '../../../../contract/provider.ts';
 import type { Signal } from '../../activity.ts';
 import { isCommand } from '../../messages.ts';
 import type { Driver, Host } from '../../provider.ts';
+import { stopAtGate } from '../gate.ts';
 import { createHeldRequests } from '../held-requests.ts';
 import { callOf, hook, ToolCall } from '../hooks.ts';
 import { clearInput, pasteAndSubmit } from '../paste.ts';
@@ -62,7 +63,6 @@ export function drive(host: Host): Driver {
     host.report(signal);
   }
 
-  /** The pre-tool point. */
   function beforeTool(payload: Extract<Payload, { hook_event_name: 'PreToolUse' }>) {
     if (payload.agent_id !== undefined) return;
     const asks = payload.tool_name === QUESTION_TOOL;
@@ -116,7 +116,7 @@ export function drive(host: Host): Driver {
     async receive(raw, call) {
       if (raw === TOOLS_LISTED) onToolsListed();
       const payload = Payload.safeParse(raw).data;
-      return (payload && (await handle(payload, call))) ?? {};
+      return (payload && (await handle(payload, call))) ?? (await stopAtGate(raw, host, tools, call)) ?? {};
     },
     isAtDialog: () => false,
     isAtPrompt: () => true,

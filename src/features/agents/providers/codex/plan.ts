@@ -2,6 +2,7 @@ import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
 import { routes } from '../../../../contract/routes.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { lasting, option, refuseReserved } from '../arguments.ts';
+import { GATE_COMMAND } from '../gate.ts';
 import { HOOK_COMMAND, HOOK_SECONDS, REQUEST_SECONDS } from '../hooks.ts';
 import { trustFor } from './trust.ts';
 
@@ -15,13 +16,14 @@ const usual = { timeout: HOOK_SECONDS };
 const HOOKS = {
   SessionStart: usual,
   UserPromptSubmit: usual,
-  PreToolUse: usual,
   PermissionRequest: { timeout: REQUEST_SECONDS, statusMessage: 'Waiting for your answer in Skerry' },
   PostToolUse: { ...usual, async: true },
   Stop: usual,
   // The most that Codex allows here.
   Interrupt: { timeout: 3 },
 };
+
+const GATE = { PreToolUse: { command: GATE_COMMAND, timeout: REQUEST_SECONDS } };
 
 /** A JSON string, number or boolean is also one in TOML. */
 function toml(value: unknown): string {
@@ -35,14 +37,14 @@ function toml(value: unknown): string {
 const set = (key: string, value: unknown) => ['-c', `${key}=${toml(value)}`];
 
 async function hookFlags(launch: Launch) {
-  const flags = Object.entries(HOOKS).flatMap(([event, options]) =>
+  const flags = Object.entries({ ...GATE, ...(launch.signals && HOOKS) }).flatMap(([event, options]) =>
     set(`hooks.${event}`, [{ hooks: [{ type: 'command', command: HOOK_COMMAND, ...options }] }]),
   );
   return [...flags, ...set('hooks.state', await trustFor(launch, flags))];
 }
 
 export async function plan(launch: Launch): Promise<Plan> {
-  const { profile, prompt, model, conversation, api, signals, args, url } = launch;
+  const { profile, prompt, model, conversation, api, args, url } = launch;
   for (const reserved of [RESERVED_FLAGS, RESERVED_KEYS]) refuseReserved(BUILT_IN_PROVIDERS.codex, args, reserved);
   const home = lasting('CODEX_HOME', launch);
 
@@ -68,7 +70,7 @@ export async function plan(launch: Launch): Promise<Plan> {
       ...set('approvals_reviewer', 'user'),
       ...set('mcp_servers.skerry', server),
       ...(endpoint ? [...set('model_providers.skerry', endpoint), ...set('model_provider', 'skerry')] : []),
-      ...(signals ? await hookFlags({ ...launch, env: { ...launch.env, ...home } }) : []),
+      ...(await hookFlags({ ...launch, env: { ...launch.env, ...home } })),
       ...option('--model', model),
       ...args,
       ...(conversation === undefined ? [] : ['resume', conversation]),

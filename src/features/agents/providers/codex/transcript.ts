@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Happening } from '../../../../contract/transcript.ts';
 import type { Env } from '../../../../platform/environment.ts';
+import { patchDeeds } from '../../../guard/index.ts';
 import { linesForward, rowOf } from '../../jsonl.ts';
 import { folderOf } from '../arguments.ts';
 import { hunks } from '../edit-preview.ts';
@@ -15,7 +16,12 @@ import { TurnEnd } from './rollout.ts';
 function patchAct(patch: string): Act {
   const path = [...patch.matchAll(/^\s*\*\*\* (?:\w+ File|Move to): (.+)$/gm)].map((match) => match[1]).join(', ');
   const diff = patch.replaceAll(/^\*\*\* (?:Begin|End) Patch\n?/gm, '').trimEnd();
-  return { type: 'shown', summary: path, subject: { type: 'edit', path, diff } };
+  return {
+    type: 'shown',
+    summary: path,
+    subject: { type: 'edit', path, diff },
+    deeds: (cwd) => patchDeeds(patch, cwd),
+  };
 }
 
 const Command = z.object({ command: z.string(), workdir: z.string().optional() });

@@ -42,6 +42,6 @@ export async function trustFor({ file, cwd, env }: Launch, hookFlags: string[]) 
   if (ours?.length) return Object.fromEntries(ours.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
   throw new SkerryError(
     'UNAVAILABLE',
-    `Codex did not take Skerry's hooks. Update it and leave its hooks enabled, or switch the statusHooks setting off. ${complaint}`.trim(),
+    `Codex did not take Skerry's hooks. Update it, and leave its hooks enabled. ${complaint}`.trim(),
   );
 }

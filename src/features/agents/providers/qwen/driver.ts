@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Signal } from '../../activity.ts';
 import type { Driver, Host } from '../../provider.ts';
+import { stopAtGate } from '../gate.ts';
 import { createHeldRequests } from '../held-requests.ts';
 import { callOf, hook, ToolCall } from '../hooks.ts';
 import { noteShellMode, submit } from './inputs.ts';
@@ -57,7 +58,7 @@ export function drive(host: Host): Driver {
     return true;
   }
 
-  /** The pre-tool point. Qwen Code reaches it only after the call has been approved. */
+  /** Qwen Code reaches this, and so the gate, only after the call has been approved. */
   function beforeTool(payload: Extract<Payload, { hook_event_name: 'PreToolUse' }>) {
     if (payload.agent_id === undefined) report(payload, { type: 'working', step: tools.stepOf(callOf(payload)) });
   }
@@ -114,7 +115,11 @@ export function drive(host: Host): Driver {
     keyless: true,
     async receive(raw, call) {
       const payload = Payload.safeParse(raw).data;
-      return (payload && isOurs(payload) ? await handle(payload, call) : undefined) ?? {};
+      return (
+        (payload && isOurs(payload) ? await handle(payload, call) : undefined) ??
+        (await stopAtGate(raw, host, tools, call)) ??
+        {}
+      );
     },
     isAtDialog: () => false,
     isAtPrompt: () => true,

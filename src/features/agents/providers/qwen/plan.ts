@@ -2,6 +2,7 @@ import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
 import { routes } from '../../../../contract/routes.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { lasting, modelForEndpoint, option, refuseReserved } from '../arguments.ts';
+import { GATE_COMMAND } from '../gate.ts';
 import { HOOK_COMMAND, HOOK_SECONDS, httpHook, REQUEST_SECONDS } from '../hooks.ts';
 import { markOf } from './inputs.ts';
 
@@ -10,7 +11,7 @@ const RESERVED = /^(?:--(?:y|yolo|approval-?mode|bare|safe-?mode|input-?file|mcp
 
 /** Missing one of these would leave a turn in doubt, so they go through the hook that retries. */
 const RETRIED_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure', 'Notification'];
-const HTTP_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
+const HTTP_EVENTS = ['PostToolUse', 'PostToolUseFailure'];
 
 /** A timeout of 1000 or more is read as milliseconds, so all are given so. */
 const command = (seconds: number, more = {}) => [
@@ -20,7 +21,9 @@ const command = (seconds: number, more = {}) => [
 const hooksFor = (url: string) => ({
   ...Object.fromEntries(RETRIED_EVENTS.map((event) => [event, command(HOOK_SECONDS)])),
   ...Object.fromEntries(HTTP_EVENTS.map((event) => [event, [{ hooks: [httpHook(url)] }]])),
-  PermissionRequest: command(REQUEST_SECONDS, { statusMessage: 'Waiting for your answer in Skerry' }),
+  PermissionRequest: command(REQUEST_SECONDS, {
+    statusMessage: 'Waiting for your answer in Skerry',
+  }),
 });
 
 function endpointFor(launch: Launch) {
@@ -45,7 +48,10 @@ export function plan(launch: Launch): Plan {
     trust: true,
     timeout: REQUEST_SECONDS * 1000,
   };
-  const defaults = { mcpServers: { skerry: server }, ...(signals && { hooks: hooksFor(url) }) };
+  const defaults = {
+    mcpServers: { skerry: server },
+    hooks: { PreToolUse: command(REQUEST_SECONDS, { command: GATE_COMMAND }), ...(signals && hooksFor(url)) },
+  };
   const inputFile = signals ? writeFile('input.jsonl', '') : undefined;
   const endpoint = endpointFor(launch);
   const home = lasting('QWEN_HOME', launch);
