@@ -38,35 +38,51 @@ export function useProviders() {
 
 export type Providers = ReturnType<typeof useProviders>;
 
-/** Which CLIs were found, and how to get the others. */
-export function ProviderList({ providers: { all = [], installed, recheck } }: { providers: Providers }) {
-  const short = useShortPath();
+function Missing({ missing, recheck }: { missing: ProviderInfo[]; recheck: Providers['recheck'] }) {
+  const [chosenId, setChosenId] = useState<string>();
   const [checkedAt, setCheckedAt] = useState<string>();
   const check = async () => (await recheck()) && setCheckedAt(new Date().toLocaleTimeString());
+  const chosen = missing.find(({ id }) => id === chosenId) ?? missing[0];
 
   return (
-    <ul className="providers" aria-label="Agent CLIs">
-      {all.map(({ id, name, path, install }) => (
-        <li key={id}>
-          <div className="provider">
-            <Mark of={id} />
-            <strong>{name}</strong>
-            <span className="dim truncate" title={path}>
-              {path ? short(path) : 'Not found. Install it with:'}
-            </span>
-            {path && <Check size={15} aria-label="Found" />}
-          </div>
-          {!path && <Command text={install} />}
-        </li>
-      ))}
-      {installed.length < all.length && (
-        <li className="actions">
+    chosen && (
+      <li className="providers-missing">
+        <p className="label">Not found. Choose one to see how to install it:</p>
+        <div>
+          {missing.map(({ id, name }) => (
+            <button key={id} type="button" className={id === chosen.id ? 'button' : 'button quiet'} aria-pressed={id === chosen.id} onClick={() => setChosenId(id)}>
+              {name}
+            </button>
+          ))}
+        </div>
+        <Command key={chosen.id} text={chosen.install} />
+        <div className="actions">
           <output className="dim">{checkedAt && `Checked at ${checkedAt}`}</output>
           <button type="button" className="button" onClick={() => void check()}>
             <RefreshCw size={13} /> Check again
           </button>
+        </div>
+      </li>
+    )
+  );
+}
+
+/** Which CLIs were found, and how to get the others. */
+export function ProviderList({ providers: { all = [], installed, recheck } }: { providers: Providers }) {
+  const short = useShortPath();
+  return (
+    <ul className="providers" aria-label="Agent CLIs">
+      {installed.map(({ id, name, path = '' }) => (
+        <li key={id} className="provider">
+          <Mark of={id} />
+          <strong>{name}</strong>
+          <span className="dim truncate" title={path}>
+            {short(path)}
+          </span>
+          <Check size={15} aria-label="Found" />
         </li>
-      )}
+      ))}
+      <Missing missing={all.filter(({ path }) => path === undefined)} recheck={recheck} />
     </ul>
   );
 }
