@@ -121,5 +121,5 @@ export async function measure() {
     await openCanvas(page, skerry);
     return [...costs, await signalToCard(page, agent), ...(await bigTranscript(skerry, page, agent))];
   };
-  return withSkerry(work, { modelUrl: model.url }).finally(() => Promise.all([browser.close(), model.close()]));
+  return withSkerry(work, { modelUrl: model.url }).finally(() => browser.close().finally(model.close));
 }

@@ -46,7 +46,7 @@ async function start(skerry: Skerry): Promise<Row> {
 
 async function action(skerry: Skerry, how: string, keepAlive: boolean): Promise<Row> {
   const agent = new Agent({ keepAlive });
-  const call = httpCall({ socket: skerry.session().socket }, () => true, agent);
+  const call = httpCall({ socket: skerry.session().socket }, {}, agent);
   const figure = median(await sample(1000, () => call('terminal.list', {})));
   agent.destroy();
   return {

@@ -15,4 +15,4 @@ export function findAddress(): Address {
 }
 
 export const call: Call = async (name, input, signal) =>
-  httpCall(findAddress(), (each) => manifest.reads.includes(each))(name, input, signal);
+  httpCall(findAddress(), manifest.policies)(name, input, signal);

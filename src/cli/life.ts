@@ -24,7 +24,7 @@ function ifUnavailable(error: unknown) {
 /** Always this home's own daemon, whatever token we hold. */
 async function homeStatus() {
   const session = readSession(home);
-  return session && httpCall(session, () => true)('daemon.status', {}).catch(ifUnavailable);
+  return session && httpCall(session)('daemon.status', {}).catch(ifUnavailable);
 }
 
 /** The lock file outlives its keeper, and the pid in it may since have gone to another program. */
@@ -40,7 +40,7 @@ async function retryDaemon() {
   if (!pid || !session) return sleep(POLL_MS);
   signalAll([pid], 'SIGUSR2');
   await sleep(10 * POLL_MS);
-  return void (await httpCall(session, () => true)('daemon.status', {}).catch((error: unknown) => {
+  return void (await httpCall(session)('daemon.status', {}).catch((error: unknown) => {
     if (keeperPid()) throw error;
   }));
 }

@@ -1,12 +1,13 @@
 /** Calls from Node. This uses `node:http`, because touching `fetch` would double the CLI's start-up time. */
 import { request, type Agent } from 'node:http';
+import type { Policy } from '../contract/action.ts';
 import { hasCode, SkerryError, type Failure } from '../contract/errors.ts';
 import { routes } from '../contract/routes.ts';
 import type { Call } from './call.ts';
 
 export type Address = ({ socket: string } | { url: string }) & { token?: string };
 
-type Options = { headers?: Record<string, string>; signal?: AbortSignal; agent?: Agent };
+type Options = { headers?: Record<string, string>; signal?: AbortSignal; agent?: Agent; once?: boolean };
 
 /** Enough for a daemon that is killed again and again; each attempt waits at the keeper's door, not here. */
 const MAX_ATTEMPTS = 50;
@@ -37,7 +38,7 @@ function attempt(address: Address, path: string, body: string | Buffer, { header
   });
 }
 
-/** A request that a restart of the daemon cuts off is sent again, so it must be safe to repeat. */
+/** A request that a restart of the daemon cuts off is sent again, unless `once` says that this is not safe. */
 export async function post(
   address: Address,
   path: string,
@@ -55,15 +56,25 @@ export async function post(
       if (error instanceof SyntaxError)
         throw new SkerryError('UNAVAILABLE', 'Something other than Skerry answered. Check SKERRY_URL.');
       if (!hasCode(error, 'ECONNRESET', 'EPIPE') || attempts === MAX_ATTEMPTS) throw error;
+      if (options.once)
+        throw new SkerryError('OUTCOME_UNKNOWN', 'The daemon stopped during this call. Check whether it took effect.');
     }
   }
 }
 
-/** Each change gets a `requestId` unless it has one, and a wait that is repeated gets only the time it had left. */
-export function httpCall(address: Address, isRead: (name: string) => boolean, agent?: Agent): Call {
+type Repeatability = Pick<Policy, 'effect' | 'routine'>;
+
+/**
+ * A change gets a `requestId`, which makes it safe to repeat. Keys and gestures do not, since they are not journaled.
+ * A wait that is repeated gets only the time it had left.
+ */
+export function httpCall(address: Address, policies: Partial<Record<string, Repeatability>> = {}, agent?: Agent): Call {
   return (name, input, signal) => {
     const startedAt = Date.now();
-    const requestId = isRead(name) ? undefined : `${startedAt}-${process.pid}-${Math.random()}${Math.random()}`;
+    const { effect = 'read', routine } = policies[name] ?? {};
+    const requestId =
+      effect === 'read' || routine ? undefined : `${startedAt}-${process.pid}-${Math.random()}${Math.random()}`;
+    const once = routine && input.requestId === undefined;
     const { timeoutMs } = input as { timeoutMs?: unknown };
     const timeLeft = () =>
       typeof timeoutMs === 'number' && timeoutMs > 0
@@ -72,6 +83,7 @@ export function httpCall(address: Address, isRead: (name: string) => boolean, ag
     return post(address, routes.action(name), () => JSON.stringify({ requestId, ...input, ...timeLeft() }), {
       signal,
       agent,
+      once,
     }) as Promise<never>;
   };
 }

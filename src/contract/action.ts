@@ -11,7 +11,7 @@ export type Policy = {
   callers: readonly Caller['kind'][];
   /** Used by Skerry's own parts: left out of help, tool lists and the reference. */
   internal?: true;
-  /** A key press or a gesture, which the activity record leaves out when the person makes it. */
+  /** A key press or a gesture, which is not journaled by default, nor in the activity record when the person makes it. */
   routine?: true;
   /** The reply holds a credential, so it is never written to disk. */
   secret?: true;

@@ -7,7 +7,9 @@ export function createManifest(version: string) {
   return {
     version,
     providers: BUILT_IN_PROVIDERS,
-    reads: Object.entries(actions).flatMap(([name, { effect }]) => (effect === 'read' ? name : [])),
+    policies: Object.fromEntries(
+      Object.entries(actions).map(([name, { effect, routine }]) => [name, { effect, routine }]),
+    ),
     actions: publicActions().map((name) => {
       const { summary, positional, input } = describe(name);
       return { name, summary, positional, input };

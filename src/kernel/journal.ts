@@ -1,4 +1,5 @@
 import { failureOf, SkerryError, type ErrorCode, type Failure } from '../contract/errors.ts';
+import type { Log } from '../platform/log.ts';
 import type { Database } from './database.ts';
 
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
@@ -14,10 +15,12 @@ export type Entry = {
   /** Of the action and its input, so that one id cannot stand for two requests. */
   fingerprint: string;
   secret?: boolean;
+  /** Go ahead even if nothing can be recorded, as on a full disk. */
+  urgent?: boolean;
 };
 
 /** Runs each request at most once. A change is recorded as pending before it is made, and is never replayed. */
-export function createJournal(db: Database) {
+export function createJournal(db: Database, log: Log) {
   /** Requests under way, and the finished ones whose reply must stay off the disk. */
   const live = new Map<string, { fingerprint: string; result: Promise<unknown> }>();
 
@@ -37,26 +40,38 @@ export function createJournal(db: Database) {
     return outcome.output;
   }
 
-  async function attempt({ key, fingerprint, secret }: Entry, work: (begin: () => void) => Promise<unknown>) {
+  /** What has happened stands, whether or not it can be written down. */
+  function tolerate(write: () => void) {
+    try {
+      write();
+    } catch (error) {
+      log.error('The journal could not be written', error);
+    }
+  }
+
+  async function attempt({ key, fingerprint, secret, urgent }: Entry, work: (begin: () => void) => Promise<unknown>) {
     const save = (outcome?: Outcome) =>
       db.put('journal', { key, fingerprint, outcome: outcome && JSON.stringify(outcome), at: Date.now() });
+    const savePending = () =>
+      db.durably(() => {
+        db.run('DELETE FROM journal WHERE at < ?', Date.now() - KEPT_MS);
+        save();
+      });
     let begun = false;
     try {
       const output = await work(() => {
-        db.durably(() => {
-          db.run('DELETE FROM journal WHERE at < ?', Date.now() - KEPT_MS);
-          save();
-        });
+        if (urgent) tolerate(savePending);
+        else savePending();
         begun = true;
       });
-      save(secret ? { secret } : { output });
+      tolerate(() => save(secret ? { secret } : { output }));
       if (!secret) live.delete(key);
       return output;
     } catch (error) {
       live.delete(key);
       const failure = failureOf(error);
-      if (RETRYABLE.has(failure.code)) db.run('DELETE FROM journal WHERE key = ?', key);
-      else if (begun || failure.code === 'DENIED') save({ failure });
+      if (RETRYABLE.has(failure.code)) tolerate(() => db.run('DELETE FROM journal WHERE key = ?', key));
+      else if (begun || failure.code === 'DENIED') tolerate(() => save({ failure }));
       throw error;
     }
   }

@@ -26,7 +26,7 @@ export function createKernel(home: Home, keeper: KeeperLink, log: Log, masker: M
     control: createControl(db, events),
     activity: createActivity(db, home.activityKey, masker.mask),
     callers: createCallers(db),
-    journal: createJournal(db),
+    journal: createJournal(db, log),
   };
 }
 

@@ -26,6 +26,9 @@ function targetOf(input: unknown) {
   return typeof cwd === 'string' && cwd.startsWith('/') ? cwd : undefined;
 }
 
+/** On a full disk too, the person must be able to make room, and anyone who may to stop the agents. */
+const isUrgent = (name: ActionName, caller: Caller) => !isAutomated(caller) || name === 'control.stop';
+
 function authorize(caller: Caller, name: ActionName) {
   const { callers } = actions[name];
   if (mayCall(caller, actions[name])) return;
@@ -52,8 +55,7 @@ export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard)
     try {
       activity.record(caller, { action: name, target: targetOf(input), outcome });
     } catch (error) {
-      // The person must be able to stop agents, and to make room, on a full disk too.
-      if (outcome === undefined && isAutomated(caller) && name !== 'control.stop') throw error;
+      if (outcome === undefined && !isUrgent(name, caller)) throw error;
       log.error(`${name} is missing from the activity record`, error);
     }
   }
@@ -84,8 +86,9 @@ export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard)
     // The environment differs between two runs of one command. The id, which is not stored, salts what was typed.
     const fingerprint = hashOf(JSON.stringify([requestId, name, { ...input, env: undefined }]));
     const key = hashOf(`${idOf(call.caller)} ${requestId}`);
-    return journal.once({ key, fingerprint, secret: actions[name].secret }, (begin) =>
-      execute(name, input, call, fingerprint, begin),
+    return journal.once(
+      { key, fingerprint, secret: actions[name].secret, urgent: isUrgent(name, call.caller) },
+      (begin) => execute(name, input, call, fingerprint, begin),
     );
   }
 

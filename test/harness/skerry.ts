@@ -13,7 +13,7 @@ import { ROOT, type Sandbox } from './sandbox.ts';
 
 export const BUILT_CLI = [process.execPath, join(ROOT, 'dist/cli.cjs')];
 
-export const callAt = (address) => httpCall(address, (name) => actions[name].effect === 'read');
+export const callAt = (address) => httpCall(address, actions);
 
 export async function run([file, ...args]: string[], options = {}) {
   const child = spawn(file, args, { stdio: ['ignore', 'pipe', 'pipe'], ...options });

@@ -2,6 +2,7 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { signalAll } from '../../src/platform/processes.ts';
 import { launch } from '../harness/agents.ts';
 import { test } from '../harness/fixtures.ts';
 import { hold } from '../harness/model/script.ts';
@@ -73,6 +74,12 @@ test('after a reboot each agent goes on with its own conversation; one that had 
   await skerry.call('agent.close', { id: ended.id });
   await expect.poll(() => said(skerry, cleared.id)).toContain('All about figs.');
 
+  // As in a shutdown, which may reach an agent first.
+  signalAll(
+    [(await skerry.call('terminal.list', {})).terminals.find(({ id }) => id === talked.terminalId).pid],
+    'SIGKILL',
+  );
+  await talked.becomes('failed');
   await skerry.powerOff();
   await skerry.start();
   for (const agent of [talked, cleared, silent]) await agent.becomes('idle');

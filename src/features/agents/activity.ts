@@ -13,7 +13,7 @@ export type Activity =
   /** The turn failed, and the CLI is back at its prompt. */
   | { phase: 'errored'; error: string }
   | { phase: 'limited'; resetsAt?: number; snoozed?: true }
-  /** With none of the three, it ended when Skerry did, and is yet to be restored. `reason` is why that failed. */
+  /** `closed` is for one that was ended on purpose, and `reason` says why one could not be restored. */
   | { phase: 'exited'; exitCode?: number; closed?: true; reason?: string };
 
 export type Signal =

@@ -20,8 +20,9 @@ export function recoverAgents({ kernel, records, terminals, settings }: Parts, r
   async function restore() {
     const how = settings.current().restoreAgents;
     for (const { id, activity, terminalId } of records.all()) {
-      if (activity.phase !== 'exited' || activity.exitCode !== undefined || activity.closed || activity.reason)
-        continue;
+      if (activity.phase !== 'exited' || activity.closed || activity.reason) continue;
+      // A shutdown may end an agent before it ends the daemon, which then sees the exit.
+      if (activity.exitCode !== undefined && !(kernel.keeper.isNew && terminals.wasInterrupted(terminalId))) continue;
       try {
         if (how === 'off' || terminals.find(terminalId)?.restore === false)
           records.update(id, { activity: { ...activity, closed: true } });

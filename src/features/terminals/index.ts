@@ -64,6 +64,7 @@ export async function startTerminals(kernel: Kernel, { current: settings }: Sett
     handlers: createHandlers({ kernel, records, terminals, settings, environmentFor }),
     find: records.find,
     list: records.list,
+    wasInterrupted: records.wasInterrupted,
     environmentFor,
     watch,
   };

@@ -1,10 +1,9 @@
 import { ChevronRight, X } from 'lucide-react';
-import { lazy, memo, Suspense, useState } from 'react';
+import { memo, useState } from 'react';
 import type { Entry } from '../../contract/transcript.ts';
 import { visible } from '../../contract/visible.ts';
 import { Diff } from '../inbox/subject.tsx';
-
-const Markdown = lazy(async () => ({ default: (await import('./markdown.tsx')).Markdown }));
+import { Markdown } from './markdown.tsx';
 
 /** Parsing some Markdown takes time out of all proportion to its length, so a longer reply is shown as it was written. */
 const MAX_MARKDOWN_CHARS = 50_000;
@@ -41,17 +40,7 @@ export const EntryView = memo(function EntryView({
     case 'user':
       return <p className="chat-prompt chat-plain">{text}</p>;
     case 'assistant':
-      return (
-        <div className="chat-reply">
-          {text.length > MAX_MARKDOWN_CHARS ? (
-            plain
-          ) : (
-            <Suspense fallback={plain}>
-              <Markdown text={text} />
-            </Suspense>
-          )}
-        </div>
-      );
+      return <div className="chat-reply">{text.length > MAX_MARKDOWN_CHARS ? plain : <Markdown text={text} />}</div>;
     case 'tool':
       return <Tool call={entry} result={result} />;
     case 'notice':

@@ -23,7 +23,8 @@ export function useShortcuts() {
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       const { command, everywhere } = bound.get(chordOf(event) ?? '') ?? {};
-      if (!command || event.isComposing || document.querySelector('.dialog, .popup')) return;
+      if (!command || event.isComposing) return;
+      if (command.id !== 'control.stop' && document.querySelector('.dialog, .popup')) return;
       if (!everywhere && (event.target as Element).closest(OWN_KEYS)) return;
       event.preventDefault();
       event.stopPropagation();

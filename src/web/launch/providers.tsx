@@ -50,7 +50,13 @@ function Missing({ missing, recheck }: { missing: ProviderInfo[]; recheck: Provi
         <p className="label">Not found. Choose one to see how to install it:</p>
         <div>
           {missing.map(({ id, name }) => (
-            <button key={id} type="button" className={id === chosen.id ? 'button' : 'button quiet'} aria-pressed={id === chosen.id} onClick={() => setChosenId(id)}>
+            <button
+              key={id}
+              type="button"
+              className={id === chosen.id ? 'button' : 'button quiet'}
+              aria-pressed={id === chosen.id}
+              onClick={() => setChosenId(id)}
+            >
               {name}
             </button>
           ))}

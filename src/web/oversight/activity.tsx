@@ -10,6 +10,8 @@ import { Modal } from '../ui/modal.tsx';
 
 const PAGE_ROWS = 100;
 
+const TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+
 const PERIODS = { 'Any time': '', 'Last hour': '60', 'Last day': '1440' };
 
 function Row({ row: { at, by, name, action, target = '', outcome, rule } }: { row: ActivityRow }) {
@@ -20,9 +22,7 @@ function Row({ row: { at, by, name, action, target = '', outcome, rule } }: { ro
   const time = new Date(at);
   return (
     <tr>
-      <td title={time.toLocaleString()}>
-        {time.toDateString() === new Date().toDateString() ? time.toLocaleTimeString() : time.toLocaleDateString()}
-      </td>
+      <td title={time.toLocaleString()}>{TIME.format(time)}</td>
       <td title={by}>{visible(by === 'person' ? (name ? `${name}, as you` : 'You') : (who ?? name ?? by))}</td>
       <td className="mono">{action}</td>
       <td title={target}>{visible(what ?? short(target))}</td>
