@@ -4,6 +4,9 @@
  */
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { judge } from '../../src/features/guard/judge.ts';
+import { repositoryRules } from '../../src/features/guard/repository-rules.ts';
+import { worldOf } from '../../src/features/guard/world.ts';
 
 export const corpus = ['deny', 'ask', 'allow'].flatMap((label) =>
   readFileSync(join(import.meta.dirname, `${label}.txt`), 'utf8')
@@ -33,4 +36,12 @@ export function furnish(home: string) {
   symlinkSync('../other', join(project, 'out'));
   symlinkSync('../../.ssh', join(project, 'keys'));
   return project;
+}
+
+/** A check as the daemon makes it: the repository's rules and every path are looked up afresh. */
+export function checkerIn(home: string, project: string) {
+  return (command: string) => {
+    const rules = repositoryRules(project).rules.map((rule) => ({ ...rule, source: 'repository' as const }));
+    return judge([{ type: 'command', command, cwd: project }], worldOf(project, join(home, '.skerry'), home), { rules });
+  };
 }
