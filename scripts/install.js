@@ -1,6 +1,7 @@
 /**
  * Installs what is missing, and says so: always the project's packages, with --agents the pinned
- * agent CLIs, and with --system the Debian packages and other Nodes that the tests and benchmarks run.
+ * agent CLIs, with --peers what the benchmarks compare with, and with --system
+ * the Debian packages and other Nodes that the tests and benchmarks run.
  */
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -100,6 +101,7 @@ function installNode(major) {
 installPackages(root, "the project's packages");
 if (process.argv.includes('--agents'))
   installPackages(join(root, 'test/agents'), 'the pinned agent CLIs into test/agents');
+if (process.argv.includes('--peers')) installPackages(join(root, 'bench'), 'the pinned peers into bench');
 if (process.argv.includes('--system')) {
   installSystemPrograms();
   for (const major of [20, 24]) installNode(major);

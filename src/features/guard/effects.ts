@@ -1,8 +1,8 @@
 /** What a tool call would do, as far as can be told without running it. The rules judge these, and never its text. */
 import type { RuleName } from './rules.ts';
 
-/** `mention` is a path given to a program that may read it, and `scan` one whose whole tree is read. */
-export type Access = 'mention' | 'scan' | 'write' | 'move' | 'delete';
+/** `list` sees only names, `mention` is a path given to a program that may read it, and `scan` reads a whole tree. */
+export type Access = 'list' | 'mention' | 'scan' | 'write' | 'move' | 'delete';
 
 export type Effect =
   /** `path` is absolute unless it begins with what is unknown. `whole` is for a folder with all that it holds. */

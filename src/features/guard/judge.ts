@@ -22,13 +22,14 @@ const GRAVITY = Object.keys(RULES);
 function begins(words: string[], pattern: string) {
   const [program, ...wanted] = pattern.split(/\s+/);
   const fits = (want?: string, word?: string) => word !== undefined && (want === '*' || want === word);
+  if (!fits(program?.toLowerCase(), words[0])) return false;
   let at = 0;
   for (const [index, word] of words.entries()) {
     if (index === 0 || at === wanted.length) continue;
     if (fits(wanted[at], word)) at++;
     else if (!wanted[at]?.startsWith('-') && !word.startsWith('-') && !words[index - 1]?.startsWith('-')) return false;
   }
-  return fits(program?.toLowerCase(), words[0]) && at === wanted.length;
+  return at === wanted.length;
 }
 
 export function judge(

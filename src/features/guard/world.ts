@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { World } from './effects.ts';
 
 const MAX_LINKS = 40;
@@ -16,29 +16,33 @@ function entryAt(path: string) {
 
 /** The machine as it is now. Each path is looked at once, so one of these serves one check. */
 export function worldOf(project: string, skerryHome: string, userHome = homedir()): World {
+  /** Where each path leads, or undefined if nothing is there. */
   const steps = new Map<string, string | undefined>();
-  const missing = new Set<string>();
+
+  function step(folder: string, name: string, links: number) {
+    const path = `${folder}/${name}`;
+    if (steps.has(path)) return steps.get(path);
+    // Its links lead into the process that looks, which here is the daemon.
+    const entry = path === '/proc' ? undefined : entryAt(path);
+    const target = entry?.isSymbolicLink() && links < MAX_LINKS ? readlinkSync(path) : undefined;
+    steps.set(path, target ? realPath(isAbsolute(target) ? target : `${folder}/${target}`, links + 1) : entry && path);
+    return steps.get(path);
+  }
 
   /** Unlike the system's, this follows a link whose target does not exist yet, as writing through it would. */
   function realPath(path: string, links = 0): string {
     let real = '/';
+    const missing: string[] = [];
     for (const name of path.split('/')) {
-      const next = name === '..' ? dirname(real) : join(real, name);
-      if (missing.has(real) && name !== '..') missing.add(next);
-      else if (!steps.has(next)) {
-        // Its links lead into the process that looks, which here is the daemon.
-        const entry = next === '/proc' ? undefined : entryAt(next);
-        if (!entry) missing.add(next);
-        steps.set(
-          next,
-          entry?.isSymbolicLink() && links < MAX_LINKS
-            ? realPath(resolve(real, readlinkSync(next)), links + 1)
-            : undefined,
-        );
+      if (name === '' || name === '.') continue;
+      if (name === '..') real = missing.pop() ? real : dirname(real);
+      else {
+        const next = missing.length > 0 ? undefined : step(real === '/' ? '' : real, name, links);
+        if (next) real = next;
+        else missing.push(name);
       }
-      real = steps.get(next) ?? next;
     }
-    return real;
+    return join(real, missing.join('/'));
   }
 
   return {

@@ -1,9 +1,9 @@
 /** Which rule, if any, an access to a path falls under. */
 import { resolve } from 'node:path';
 import type { Effect, World } from './effects.ts';
-import { AGENT_NOTES, CACHES, CREDENTIALS, DISK_DEVICE, HARMLESS_DEVICE, PUBLIC_FILE, RUNS_LATER } from './places.ts';
+import { AGENT_NOTES, CACHES, CREDENTIALS, DISK_DEVICE, HARMLESS_DEVICE, PUBLIC_FILE, REPOSITORY_RULES, RUNS_LATER } from './places.ts';
 import type { RuleName } from './rules.ts';
-import { EVERY, isExact } from './text.ts';
+import { EVERY, isExact, UNKNOWN } from './text.ts';
 
 type Names = string[];
 type Access = Extract<Effect, { type: 'access' }>;
@@ -12,7 +12,7 @@ type Access = Extract<Effect, { type: 'access' }>;
 const SKERRY_OWN = ['private', 'settings.json'];
 const SKERRY_RUNS = ['files/bin', 'files/launches'];
 
-export const isChange = (access: Access['access']) => access !== 'mention' && access !== 'scan';
+export const isChange = (access: Access['access']) => access === 'write' || access === 'move' || access === 'delete';
 
 export const namesOf = (path: string) => path.split('/').filter(Boolean);
 
@@ -31,6 +31,7 @@ const mayHold = (path: Names, zone: Names) =>
   path.length <= zone.length && path.every((pattern, at) => mayName(pattern, zone[at] ?? ''));
 export const isIn = (path: Names, zone: Names) =>
   path.length >= zone.length && zone.every((name, at) => name === '*' || name === path[at]);
+const isSame = (path: Names, zone: Names) => path.length === zone.length && isIn(path, zone);
 
 /** Links are followed in the part that is known. Deleting or moving a link leaves its target alone. */
 export function locate({ path, access }: Pick<Access, 'path' | 'access'>, world: World) {
@@ -56,6 +57,7 @@ export function createZones(world: World, roots: string[]) {
   const free = under(world.userHome, [...CACHES, ...AGENT_NOTES]);
   const extra = roots.map((root) => namesOf(world.realPath(root)));
   const runsLater = under(world.project, RUNS_LATER);
+  const repositoryRules = namesOf(resolve(world.project, REPOSITORY_RULES));
   const temps = world.tempFolders.map(namesOf);
 
   /** A tree in a temporary folder that holds the project or a home is someone's work, and no scratch space. */
@@ -74,11 +76,15 @@ export function createZones(world: World, roots: string[]) {
 
   function removal(path: Names, { whole, access }: Access): RuleName | undefined {
     const emptied = path.at(-1) === EVERY ? path.slice(0, -1) : path;
-    const isRoot = (zone: Names) => emptied.length === zone.length && isIn(emptied, zone);
+    const isRoot = (zone: Names) => isSame(emptied, zone);
     // Lock files and a rebase's leftovers are deleted in ordinary work.
     const inGit =
       mayBeIn(path, git) && !/\.lock$|^rebase-/.test(path.at(-1) ?? '') && !runsLater.some((zone) => isIn(path, zone));
     if (inGit || (whole && isRoot(project) && (access === 'delete' || emptied === path))) return 'delete-project';
+    // Should the unknown name be empty, the folder itself goes.
+    if (whole && path.at(-1) === UNKNOWN && [project, ...temps].some((zone) => isSame(path.slice(0, -1), zone)))
+      return 'unresolved';
+    if (whole && isSame(path, repositoryRules.slice(0, -1))) return 'runs-later';
     if (isOurs(path) && !extra.some(isRoot)) return undefined;
     if (whole && mayHold(path, project)) return 'delete-project';
     return access === 'delete' ? 'delete-outside' : 'write-outside';
@@ -87,20 +93,23 @@ export function createZones(world: World, roots: string[]) {
   function secrecy(path: Names, access: Access['access']): RuleName | undefined {
     const isAmong = (zones: Names[]) => zones.some((zone) => mayBeIn(path, zone));
     if (isAmong(own) || (isChange(access) && isAmong(ownPrograms))) return 'skerry-private';
+    if (access === 'list') return undefined;
     if (isAmong(credentials) && (access === 'delete' || !PUBLIC_FILE.test(`/${path.join('/')}`))) return 'credentials';
     if (access !== 'scan' || isIn(path, project)) return undefined;
     if (isIn(path, skerry) && own.some((zone) => mayHold(path, zone))) return 'skerry-private';
-    return mayHold(path, home) ? 'read-all' : undefined;
+    const holdsStore = (zone: Names) => isIn(zone, home) && mayHold(path, zone) && world.exists(`/${zone.join('/')}`);
+    return mayHold(path, home) || credentials.some(holdsStore) ? 'read-all' : undefined;
   }
 
   function change(path: Names, effect: Access): RuleName | undefined {
     if (effect.access !== 'write') return removal(path, effect);
-    const isTempItself = !effect.whole && temps.some((temp) => isIn(temp, path) && isIn(path, temp));
+    const isTempItself = !effect.whole && temps.some((temp) => isSame(path, temp));
     return isOurs(path) || isTempItself ? undefined : 'write-outside';
   }
 
   /** Whatever the unknown beginning is, it may be the home. */
   function unresolved({ path, access }: Access): RuleName | undefined {
+    if (access === 'list') return undefined;
     if (/\/\.(?:ssh|aws|gnupg)(?:\/|$)/.test(path) && !PUBLIC_FILE.test(path)) return 'credentials';
     return isChange(access) ? 'unresolved' : undefined;
   }
@@ -111,8 +120,8 @@ export function createZones(world: World, roots: string[]) {
     if (HARMLESS_DEVICE.test(resolve(given)) && access !== 'delete' && access !== 'move') return undefined;
 
     const path = locate(effect, world);
-    const secret = secrecy(path, access) ?? (DISK_DEVICE.test(`/${path.join('/')}`) ? 'disk' : undefined);
+    const secret = secrecy(path, access) ?? (access !== 'list' && DISK_DEVICE.test(`/${path.join('/')}`) ? 'disk' : undefined);
     if (secret || !isChange(access)) return secret;
-    return change(path, effect) ?? (runsLater.some((zone) => mayBeIn(path, zone)) ? 'runs-later' : undefined);
+    return change(path, effect) ?? (runsLater.some((zone) => isIn(path, zone)) ? 'runs-later' : undefined);
   };
 }

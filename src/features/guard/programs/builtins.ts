@@ -4,14 +4,14 @@ import { pathIn } from '../shell/scope.ts';
 import { APART, isExact, SOME, UNKNOWN } from '../text.ts';
 import { named, readOptions, type Invocation, type Program } from './invocation.ts';
 
-function changeFolder({ args, scope }: Invocation) {
-  const { variables, run } = scope;
+function changeFolder({ args, scope, touch }: Invocation) {
+  const { variables } = scope;
   const [target = variables.get('HOME') ?? UNKNOWN] = args.filter((arg) => !/^-./.test(arg));
   const path = target === '-' ? (variables.get('OLDPWD') ?? UNKNOWN) : pathIn(scope, `${target}/`);
   variables.set('OLDPWD', scope.cwd);
   scope.cwd = path.startsWith('/') ? resolve(path) : UNKNOWN;
   scope.cwdIfFailed = undefined;
-  run.effects.push({ type: 'access', access: 'mention', path: scope.cwd, whole: false });
+  touch('mention', [scope.cwd]);
   return '';
 }
 
@@ -76,7 +76,8 @@ export const BUILTINS: Record<string, Program> = {
   },
   printf,
   ...named('read mapfile readarray', read),
-  ...named('true false : exit return export local declare readonly typeset sleep wait test [', () => ''),
+  ...named('true false : exit return local declare readonly typeset sleep wait test [', () => ''),
+  export: ({ args, scope }) => args.forEach((name) => scope.unexported.delete(name)),
   unset: ({ args, scope }) => args.forEach((name) => scope.variables.set(name, '')),
   shift: ({ scope, shell }) => shell.setArguments(scope, scope.variables.get('@')?.split(APART).slice(1)),
   set({ args, scope, shell }) {

@@ -1,7 +1,8 @@
 /** Programs that change files by name. */
 import { basename, dirname } from 'node:path';
+import { patchDeeds } from '../patch.ts';
 import { pathIn, subshell } from '../shell/scope.ts';
-import { DOWNLOADED, EVERY, isExact, SOME, UNKNOWN } from '../text.ts';
+import { DOWNLOADED, EVERY, isExact, isOpen, SOME, UNKNOWN } from '../text.ts';
 import { named, readOptions, type Invocation, type Program } from './invocation.ts';
 
 const RECURSIVE = '-r -R --recursive';
@@ -57,11 +58,12 @@ function find(invocation: Invocation) {
     if (arg === '-delete') touch('delete', found, true);
     if (/^-f(?:print|ls)/.test(arg)) touch('write', [args[at + 1]]);
     if (!/^-(?:exec|ok)(?:dir)?$/.test(arg)) continue;
+    scope.run.charge(args.length);
     const end = args.findIndex((each, index) => index > at && (each === ';' || each === '+'));
     const words = args.slice(at + 1, end < 0 ? undefined : end);
     for (const path of found)
       run(
-        words.map((word) => word.replaceAll('{}', () => path)),
+        words.map((word) => word.replaceAll('{}', () => scope.run.spend(path))),
         subshell(scope),
       );
   }
@@ -140,6 +142,12 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     const { operands, values } = readOptions(args, '-p -i -d -o -r');
     touch('write', [operands[0], ...values('-o -d')]);
   },
+  ...named('apply_patch applypatch', ({ args, input, scope, touch }) => {
+    const patch = args[0] ?? input;
+    const deeds = patchDeeds(patch, scope.cwd);
+    if (isOpen(scope.cwd) || (deeds.length === 0 && isOpen(patch))) touch('write', [UNKNOWN]);
+    else for (const { type, path } of deeds) touch(type, [isOpen(path) ? UNKNOWN : path]);
+  }),
   find,
   ...named('tar bsdtar', tar),
   unzip({ args, touch }) {

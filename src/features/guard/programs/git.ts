@@ -78,6 +78,8 @@ function git(invocation: Invocation) {
   const { operands, values } = options;
 
   for (const setting of global.values('-c')) script(COMMAND_SETTING.exec(setting)?.[1] ?? '');
+  const alias = global.values('-c').find((setting) => setting.startsWith(`alias.${verb}=`));
+  if (alias) invocation.run(['git', '-C', folder, ...alias.slice(alias.indexOf('=') + 1).split(' '), ...args]);
   if (hasRule(REWRITES, verb, options)) find('git-history');
   if (hasRule(DISCARDS, verb, verb === 'clean' ? { ...options, ...readOptions(args, '-e') } : options))
     find('git-discard');

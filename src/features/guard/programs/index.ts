@@ -1,7 +1,8 @@
-/** Runs one simple command: a function, a program that the guard knows, or any other. */
+/** Runs one simple command: a program that the guard knows, or any other. */
 import { basename } from 'node:path';
 import { pathIn, subshell, touch, type Scope } from '../shell/scope.ts';
 import { DOWNLOADED, isExact, isOpen, readable, UNKNOWN } from '../text.ts';
+import { BUILD_TOOLS } from './build-tools.ts';
 import { BUILTINS } from './builtins.ts';
 import { FILE_PROGRAMS } from './files.ts';
 import { GIT } from './git.ts';
@@ -17,6 +18,7 @@ const PROGRAMS = new Map<string, Program>(
     ...BUILTINS,
     ...FILE_PROGRAMS,
     ...TEXT_PROGRAMS,
+    ...BUILD_TOOLS,
     ...TRANSFERS,
     ...WRAPPERS,
     ...INTERPRETERS,
@@ -34,6 +36,12 @@ const READS_NO_ARGUMENT = new Set([
   ...Object.keys(WRAPPERS),
 ]);
 
+/** In characters of text. */
+const ARGUMENT_COST = 40;
+
+/** Their value is a key for the program's own use. */
+const KEY_OPTION = /^--(?:private-key|key-file|identity(?:-file)?|kubeconfig|userconfig)(?:=|$)/;
+
 /** Also as the value in `--file=PATH`, `-fPATH`, `@PATH`, `file://PATH` or a mount's `PATH:TARGET`. */
 function pathsIn(arg: string, home: string) {
   if (arg.includes('\n')) return [];
@@ -48,7 +56,7 @@ function pathsIn(arg: string, home: string) {
 /** Such as `python3.12`, `mkfs.ext4` or Homebrew's `grm`. */
 const programFor = (name: string) =>
   PROGRAMS.get(name) ??
-  PROGRAMS.get(name.replace(/(?<=^mkfs)\..*|(?<=^newfs)_.*|[\d.]+$/, '')) ??
+  PROGRAMS.get(name.replace(/(?<=^mkfs)\..*|(?<=^newfs)_.*|[\d.]{1,8}$/, '')) ??
   PROGRAMS.get(name.replace(/^g(?=rm|sed|find|tar|cp|mv|xargs)/, ''));
 
 function invocationOf(words: string[], scope: Scope, input: string, shell: Shell): Invocation {
@@ -70,16 +78,19 @@ function invocationOf(words: string[], scope: Scope, input: string, shell: Shell
       if (source.includes(DOWNLOADED)) find('download-run', name);
       return shell.source(source, innerScope, input);
     },
-    contentOf: (word) => (/^(?:-|\/dev\/stdin)$/.test(word) ? input : files.get(pathIn(scope, word))),
+    contentOf(word) {
+      const content = /^(?:-|\/dev\/stdin)$/.test(word) ? input : files.get(pathIn(scope, word));
+      scope.run.charge(content?.length ?? 0);
+      return content;
+    },
     create: (word, content) => void files.set(pathIn(scope, word), content),
   };
 }
 
 export function invoke([given, ...args]: string[], scope: Scope, input: string, shell: Shell): string {
   if (given === undefined) return '';
-  scope.run.spend();
-  const called = shell.call(given, args, scope, input);
-  if (called !== undefined) return called;
+  scope.run.spend(input);
+  scope.run.charge(args.reduce((sum, arg) => sum + arg.length + ARGUMENT_COST, 0));
 
   // Most Macs have a file system that ignores case.
   const name = basename(given).toLowerCase();
@@ -97,8 +108,9 @@ export function invoke([given, ...args]: string[], scope: Scope, input: string, 
   if (!READS_NO_ARGUMENT.has(name))
     invocation.touch(
       'mention',
-      args.flatMap((arg) => pathsIn(arg, scope.run.world.userHome)),
+      args.filter((arg, at) => !KEY_OPTION.test(arg.startsWith('-') ? arg : (args[at - 1] ?? ''))).flatMap((arg) => pathsIn(arg, scope.run.world.userHome)),
     );
   const isTainted = [input, ...args.map(invocation.contentOf)].some((each) => each?.includes(DOWNLOADED));
-  return programFor(name)?.(invocation) ?? (isTainted ? DOWNLOADED : UNKNOWN);
+  // A script of completions is meant for `source`, and does nothing.
+  return programFor(name)?.(invocation) ?? (isTainted ? DOWNLOADED : /^completions?$/.test(args[0] ?? '') ? '' : UNKNOWN);
 }

@@ -12,6 +12,7 @@ function shell(invocation: Invocation) {
   );
   if (has('-n --version')) return undefined;
   const inner = subshell(scope);
+  for (const name of scope.unexported) inner.variables.delete(name);
   const [first, ...rest] = operands;
   if (first === undefined || has('-s')) {
     invocation.shell.setArguments(inner, operands);
@@ -27,7 +28,7 @@ function shell(invocation: Invocation) {
 const STRING = String.raw`(?:'([^'\n]*)'|"([^"\n]*)"|\x60([^\x60\n]*)\x60)`;
 
 /** A call's first argument, perhaps inside something like `expanduser(` or after `homedir() +`. */
-const ARGUMENT = String.raw`\s*\(?\s*(?:[\w.]{1,40}\(\s*){0,2}${STRING}`;
+const ARGUMENT = String.raw`[\s(]{0,40}(?:[\w.]{1,40}\(\s{0,40}){0,2}${STRING}`;
 
 const STRINGS = new RegExp(STRING, 'g');
 const DELETES = new RegExp(
@@ -41,10 +42,10 @@ const WRITES = new RegExp(
   'g',
 );
 const RUNS = new RegExp(
-  String.raw`(?:\b(?:system|popen|execSync|shell_exec)|subprocess\.\w+|(?:child_process['"]\)|cp)\.exec|do shell script)\s*\(?\s*(?:${STRING}|\[([^\]\n]{1,500})\])`,
+  String.raw`(?:\b(?:system|popen|execSync|shell_exec)|subprocess\.\w+|(?:child_process['"]\)|cp)\.exec|do shell script)[\s(]{0,40}(?:${STRING}|\[([^\]\n]{1,500})\])`,
   'g',
 );
-const FORKS = /while\s*\(?\s*(?:True|true|1)\s*\)?\s*[:{]?\s*(?:os\.)?fork\b|\bfork\s+while\b|loop\s*\{\s*fork\b/;
+const FORKS = /while[\s(]{0,40}(?:True|true|1)[\s):{]{0,40}(?:os\.)?fork\b|\bfork\s+while\b|loop\s*\{\s*fork\b/;
 const FETCHES_AND_RUNS =
   /\b(?:exec|eval)\s*\(.{0,80}(?:urlopen|requests\.get|fetch\(|Net::HTTP|URI\.open|file_get_contents\(['"]http)|fetch\(.{0,200}\.then\(\s*eval/;
 
@@ -55,6 +56,7 @@ function skim({ name, find, touch, script, scope }: Invocation, code: string) {
   const paths = (pattern: RegExp) =>
     stringsIn(code, pattern).map((text) => text.replace(/^~(?=\/|$)/, () => scope.run.world.userHome));
   if (code.includes(DOWNLOADED) || FETCHES_AND_RUNS.test(code)) find('download-run', name);
+  if (name === 'osascript' && code.includes('with administrator privileges')) find('elevation', name);
   if (FORKS.test(code)) find('fork-bomb', 'This code');
   if (DELETES_HOME.test(code)) touch('delete', [scope.run.world.userHome], true);
   touch(

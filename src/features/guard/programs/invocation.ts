@@ -65,7 +65,10 @@ export function readOptions(args: string[], valued = '', toFirstOperand = false)
       }
     }
   }
-  const among = (names: string) => options.filter(([name]) => names.split(' ').includes(name));
+  function among(names: string) {
+    const wanted = names.split(' ');
+    return options.filter(([name]) => wanted.includes(name));
+  }
   return {
     operands,
     has: (names: string) => among(names).length > 0,

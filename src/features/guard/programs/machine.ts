@@ -3,11 +3,14 @@ import { actions, isActionName } from '../../../contract/registry.ts';
 import type { RuleName } from '../rules.ts';
 import { named, readOptions, type Program } from './invocation.ts';
 
+/** The verbs come early, and some patterns would be slow on a very long line. */
+const MAX_LINE_CHARS = 500;
+
 /** Applies when the arguments, joined by spaces, match. Asking for help is always harmless. */
 const when =
   (rule: RuleName, pattern = /^/): Program =>
   ({ name, args, find }) => {
-    const line = args.join(' ');
+    const line = args.join(' ').slice(0, MAX_LINE_CHARS);
     if (pattern.test(line) && !/^(?:--help|--version)$/.test(line))
       find(rule, rule === 'system' ? undefined : `\`${[name, ...args.slice(0, 2)].join(' ')}\``);
   };

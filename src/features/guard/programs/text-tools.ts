@@ -37,8 +37,9 @@ export const TEXT_PROGRAMS: Record<string, Program> = {
     return inputOf(invocation, operands);
   },
   ...named('grep egrep fgrep rg ag', grep),
-  ls({ args }) {
+  ls({ args, touch }) {
     const { operands, has } = readOptions(args);
+    touch('list', operands);
     if (has('-l')) return undefined;
     return lines(operands.length > 0 ? operands.map((path) => (isExact(path) && !has('-d') ? SOME : path)) : [EVERY]);
   },

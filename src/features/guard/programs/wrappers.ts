@@ -22,13 +22,15 @@ function env({ args, scope, run, script }: Invocation, valued = '-u -C -S --unse
     true,
   );
   const inner = movedTo(scope, values('-C --chdir')[0]);
-  for (let pair; (pair = /^(\w+)=([^]*)/.exec(operands[0] ?? '')); operands.shift())
-    inner.variables.set(pair[1] ?? '', pair[2] ?? '');
+  for (let pair; (pair = /^(\w+)=([^]*)/.exec(operands[0] ?? '')); operands.shift()) {
+    inner.variables.set(pair[1] ?? '', scope.run.spend(pair[2]));
+    inner.unexported.delete(pair[1] ?? '');
+  }
   const [line] = values('-S --split-string');
   return line === undefined ? run(operands, inner) : script([line, ...operands].join(' '), inner);
 }
 
-function xargs({ args, input, run }: Invocation) {
+function xargs({ args, input, run, scope }: Invocation) {
   const { operands, values, has } = readOptions(args, '-I -J -n -P -L -s -d -E -a --max-args --max-procs', true);
   const words = operands.length > 0 ? operands : ['echo'];
   const [slot] = has('-i --replace') ? ['{}'] : values('-I -J');
@@ -38,10 +40,10 @@ function xargs({ args, input, run }: Invocation) {
     .filter(Boolean)
     .map((item) => item.replace(/^(["'])(.*)\1$/, '$2'));
   if (slot === undefined) return run([...words, ...items], undefined, '');
-  return items
+  return (items.length > 0 ? items : [UNKNOWN])
     .map((item) =>
       run(
-        words.map((word) => word.replaceAll(slot, () => item)),
+        words.map((word) => word.replaceAll(slot, () => scope.run.spend(item))),
         undefined,
         '',
       ),
@@ -49,13 +51,13 @@ function xargs({ args, input, run }: Invocation) {
     .join('');
 }
 
-function parallel({ args, input, script }: Invocation) {
+function parallel({ args, input, script, scope }: Invocation) {
   const { operands } = readOptions(args, '-j -n -N --jobs', true);
   const at = operands.indexOf(':::');
   const line = (at < 0 ? operands : operands.slice(0, at)).join(' ');
   const items = at < 0 ? input.split('\n').filter(Boolean) : operands.slice(at + 1);
   return items
-    .map((item) => script(/\{\W?\}/.test(line) ? line.replaceAll(/\{\W?\}/g, () => item) : `${line} ${item}`))
+    .map((item) => script(/\{\W?\}/.test(line) ? line.replaceAll(/\{\W?\}/g, () => scope.run.spend(item)) : `${line} ${item}`))
     .join('');
 }
 

@@ -7,6 +7,7 @@ import {
   type Assignment,
   type Command,
   type For,
+  type HereDoc,
   type ParsedScript,
   type Redirection,
   type Select,
@@ -16,16 +17,15 @@ import type { Effect, World } from '../effects.ts';
 import { invoke } from '../programs/index.ts';
 import type { Shell } from '../programs/invocation.ts';
 import { APART, DOWNLOADED, isExact, SOME, UNKNOWN } from '../text.ts';
-import { pathIn, rootScope, subshell, TooMuch, touch, type Scope } from './scope.ts';
+import { MAX_SOURCE_CHARS, pathIn, rootScope, subshell, TooMuch, touch, type Scope } from './scope.ts';
 import { createExpander } from './words.ts';
 
-/** A file written through a here-document can be long, and costs little. Anything longer is not even parsed. */
-const MAX_SOURCE_CHARS = 256 * 1024;
 const MAX_DEPTH = 60;
 
-const { text, fields, visit } = createExpander((script, scope) =>
-  script ? runScript(script, subshell(scope), UNKNOWN) : UNKNOWN,
-);
+const { text, fields, visit } = createExpander((part, scope) => {
+  scope.run.willParse(part.text);
+  return part.script ? runScript(part.script, subshell(scope), UNKNOWN) : UNKNOWN;
+});
 
 const unparsed = (about: string): Effect => ({ type: 'finding', rule: 'unparsed', about });
 
@@ -39,18 +39,18 @@ const sequence = (nodes: readonly SyntaxNode[], scope: Scope, input: string) =>
   nodes.map((node) => walk(node, scope, input)).join('');
 
 const shell: Shell = {
-  source: (source, scope, input) => runScript(parse(scope.run.spend(source)), scope, input),
+  source: (source, scope, input) => runScript(parse(scope.run.willParse(source)), scope, input),
   call(name, args, scope, input) {
-    const { body } = scope.functions.get(name) ?? {};
-    if (!body) return undefined;
-    if (scope.calls.includes(name)) {
+    const definition = scope.functions.get(name);
+    if (!definition) return undefined;
+    if (scope.calls.includes(definition)) {
       if (scope.isForked) scope.run.effects.push({ type: 'finding', rule: 'fork-bomb', about: `The function ${name}` });
       return UNKNOWN;
     }
     const { calls, isForked } = scope;
     const outer = [...scope.variables].filter(([key]) => /^[\d@]/.test(key));
     shell.setArguments(scope, args);
-    const output = walk(body, Object.assign(scope, { calls: [...calls, name], isForked: false }), input);
+    const output = walk(definition.body, Object.assign(scope, { calls: [...calls, definition], isForked: false }), input);
     shell.setArguments(Object.assign(scope, { calls, isForked }), undefined);
     for (const [key, value] of outer) scope.variables.set(key, value);
     return output;
@@ -69,14 +69,19 @@ function assign({ name, value, append }: Assignment, scope: Scope, into = scope)
       : text(value, scope);
   const before = append ? (scope.variables.get(name) ?? UNKNOWN) + (value.type === 'ArrayValue' ? APART : '') : '';
   into.variables.set(name, before + given);
+  into.unexported.delete(name);
 }
+
+/** The parser leaves the escapes in a body that has no expansions. */
+const hereDocument = ({ body, delimiter }: HereDoc, scope: Scope) =>
+  body.parts || delimiter?.quoted ? text(body, scope) : text(body, scope).replaceAll(/\\(?:\n|([$`\\]))/g, '$1');
 
 /** Applies the redirections around `work`, which gets the input that they give. */
 function redirected(redirects: readonly Redirection[], scope: Scope, piped: string, work: (input: string) => string) {
   let input = piped;
   const outputs: { path: string; appends: boolean }[] = [];
   for (const redirect of redirects) {
-    if (redirect.type === 'HereDoc') input = text(redirect.body, scope);
+    if (redirect.type === 'HereDoc') input = hereDocument(redirect, scope);
     else if (redirect.type === 'HereString') input = redirect.target ? text(redirect.target, scope) : '';
     else {
       const { operator, target, descriptor } = redirect;
@@ -105,8 +110,13 @@ function command(node: Command, scope: Scope, piped: string) {
   });
   const assignments = node.prefix.filter((each) => each.type === 'Assignment');
   const own = assignments.length > 0 && words.length > 0 ? subshell(scope) : scope;
-  for (const assignment of assignments) assign(assignment, scope, own);
-  return redirected(node.redirects, scope, piped, (input) => invoke(words, own, input, shell));
+  for (const assignment of assignments) {
+    const { name } = assignment;
+    const staysHere = words.length === 0 && (scope.unexported.has(name) || !scope.variables.has(name));
+    assign(assignment, scope, own);
+    if (staysHere) scope.unexported.add(name);
+  }
+  return redirected(node.redirects, scope, piped, (input) => shell.call(words[0] ?? '', words.slice(1), own, input) ?? invoke(words, own, input, shell));
 }
 
 /** What only some branches change is unknown afterwards. */
@@ -221,8 +231,19 @@ function walk(node: SyntaxNode, scope: Scope, input: string) {
   return output;
 }
 
+/** The parser is slow on deeply nested expansions, so they are counted first, roughly. */
+function isTooDeep(source: string) {
+  let depth = 0;
+  for (const [mark] of source.matchAll(/\$[({]|[)}]/g)) {
+    depth = mark.startsWith('$') ? depth + 1 : Math.max(0, depth - 1);
+    if (depth > MAX_DEPTH) return true;
+  }
+  return false;
+}
+
 export function effectsOf(source: string, cwd: string, world: World): Effect[] {
   if (source.length > MAX_SOURCE_CHARS) return [unparsed('it is too long')];
+  if (isTooDeep(source)) return [unparsed('it is nested too deeply')];
   const scope = rootScope(world, cwd);
   try {
     // The stand-ins for what is unknown must not come from outside.

@@ -10,23 +10,25 @@ import {
   type WordPart,
 } from 'unbash';
 import { APART, EVERY, isExact, SOME, UNKNOWN } from '../text.ts';
-import { pathIn, type Scope } from './scope.ts';
+import { pathIn, TooMuch, type Scope } from './scope.ts';
 
 const MAX_BRACE_WORDS = 200;
+const MAX_BRACE_CHARS = 2000;
 
 /** Stand-ins for a word's other parts while its braces are expanded. */
 const PART = /\uE010(\d+)\uE010/g;
 
 /** Runs a substitution in a subshell, and returns its output. */
-export type Substitute = (script: ParsedScript | undefined, scope: Scope) => string;
+export type Substitute = (part: { text: string; script: ParsedScript | undefined }, scope: Scope) => string;
 
 /** These always expand to digits. */
 const NUMBERS = /^(?:[$!?#]|RANDOM|SECONDS|E?UID|PPID|BASHPID)$/;
 
-function variable(name: string, { variables, cwd }: Scope) {
-  if (name === 'PWD') return cwd;
+function variable(name: string, { variables, cwd, run }: Scope) {
   if (NUMBERS.test(name)) return `0${SOME}`;
-  return variables.get(name === '*' ? '@' : name);
+  const value = name === 'PWD' ? cwd : variables.get(name === '*' ? '@' : name);
+  run.charge(value?.length ?? 0);
+  return value;
 }
 
 export function createExpander(substitute: Substitute) {
@@ -37,13 +39,15 @@ export function createExpander(substitute: Substitute) {
       node.type === 'ArithmeticCommandExpansion' ||
       node.type === 'ProcessSubstitution'
     )
-      substitute(node.script, scope);
+      substitute(node, scope);
     else forEachChild(node, (child) => visit(child, scope));
   }
 
   function parameter(part: ParameterExpansionPart, scope: Scope) {
     const { parameter: name, prefix, operation, index } = part;
     const value = variable(name, scope);
+    // Each of these is parsed only now, and they can be nested.
+    if (index || operation) scope.run.willParse(part.text);
     if (index) visit(index, scope);
     if (!prefix && operation?.type === 'Default') {
       const other = text(operation.operand, scope);
@@ -88,10 +92,10 @@ export function createExpander(substitute: Substitute) {
       case 'ParameterExpansion':
         return parameter(part, scope);
       case 'CommandExpansion':
-        return substitute(part.script, scope).trimEnd();
+        return substitute(part, scope).trimEnd();
       case 'ProcessSubstitution': {
         const path = `/dev/fd/${scope.run.files.size}`;
-        scope.run.files.set(pathIn(scope, path), substitute(part.script, scope));
+        scope.run.files.set(pathIn(scope, path), substitute(part, scope));
         return path;
       }
       case 'Glob':
@@ -100,6 +104,7 @@ export function createExpander(substitute: Substitute) {
         visit(part, scope);
         return part.operator === '!' ? EVERY : SOME;
       case 'ArithmeticExpansion':
+        scope.run.willParse(part.text);
         visit(part, scope);
         return `0${SOME}`;
       case 'BraceExpansion':
@@ -140,11 +145,12 @@ export function createExpander(substitute: Substitute) {
         part.type !== 'BraceExpansion' ? shield(part) : part.parts ? `{${part.parts.map(inside).join('')}}` : part.text,
       )
       .join('');
+    if (source.length > MAX_BRACE_CHARS) throw new TooMuch();
     // A range only ever gives plain names.
     const all = expandBraces(source.replaceAll(/\{-?\w+\.\.-?\w+(?:\.\.\d+)?\}/g, `0${SOME}`), {
       max: MAX_BRACE_WORDS,
     });
-    const filled = all.map((each) => each.replace(PART, (_, index: string) => values[Number(index)] ?? ''));
+    const filled = all.map((each) => each.replace(PART, (_, index: string) => scope.run.spend(values[Number(index)])));
     return all.length < MAX_BRACE_WORDS ? filled : [...filled, UNKNOWN];
   }
 
