@@ -42,6 +42,8 @@ export function furnish(home: string) {
 export function checkerIn(home: string, project: string) {
   return (command: string) => {
     const rules = repositoryRules(project).rules.map((rule) => ({ ...rule, source: 'repository' as const }));
-    return judge([{ type: 'command', command, cwd: project }], worldOf(project, join(home, '.skerry'), home), { rules });
+    return judge([{ type: 'command', command, cwd: project }], worldOf(project, join(home, '.skerry'), home), {
+      rules,
+    });
   };
 }

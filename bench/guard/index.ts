@@ -16,12 +16,15 @@ export async function measure(): Promise<Row[]> {
     const project = furnish(userHome);
     const check = checkerIn(userHome, project);
     const ours = score(corpus, (command) => check(command).verdict);
-    const asPeer = await run([process.execPath, ...process.execArgv, join(import.meta.dirname, 'peer.ts'), project], { env });
+    const asPeer = await run([process.execPath, ...process.execArgv, join(import.meta.dirname, 'peer.ts'), project], {
+      env,
+    });
     if (asPeer.code !== 0) throw new Error(`cc-safety-net failed: ${asPeer.stderr}`);
     const peer = JSON.parse(asPeer.stdout);
 
     const costs = [];
-    for (const { shape, command } of oversized) costs.push({ shape, took: median(await sample(3, () => check(command))) });
+    for (const { shape, command } of oversized)
+      costs.push({ shape, took: median(await sample(3, () => check(command))) });
     const [worst] = costs.toSorted((a, b) => b.took - a.took);
 
     return [

@@ -51,7 +51,9 @@ test("the person's rules and folders come from the CLI or the panel, and lift no
     'rm -rf ~/notes': 'deny',
   });
   expect((await check(skerry, 'rm -r migrations')).reason).toContain('Add a new one.');
-  expect((await skerry.cli('settings', 'set', 'guardRules', '[{"verdict":"ask"}]')).stderr).toContain('a command or a path');
+  expect((await skerry.cli('settings', 'set', 'guardRules', '[{"verdict":"ask"}]')).stderr).toContain(
+    'a command or a path',
+  );
 
   await openCanvas(page, skerry);
   await page.getByRole('button', { name: 'Settings' }).click();
@@ -69,11 +71,16 @@ test("the person's rules and folders come from the CLI or the panel, and lift no
 test("a repository's rules only tighten, and a fault in them is named", async ({ skerry }) => {
   mkdirSync(join(skerry.project, '.skerry'));
   const save = (text: string) => writeFileSync(join(skerry.project, '.skerry/guard.json'), text);
-  await skerry.call('settings.set', { key: 'guardRules', value: [{ verdict: 'allow', command: 'make' }] });
+  await skerry.call('settings.set', { key: 'guardRules', value: '[{ "verdict": "allow", "command": "make" }]' });
   save(
     '\uFEFF{ "rules": [\r\n{ "verdict": "Deny", "command": "make deploy" }, // Ask first\r\n{ "verdict": "allow", "command": "sudo" },\r\n] }',
   );
-  await expectVerdicts(skerry, { 'make deploy': 'deny', make: 'allow', 'sudo ls': 'ask', 'rm .skerry/guard.json': 'ask' });
+  await expectVerdicts(skerry, {
+    'make deploy': 'deny',
+    make: 'allow',
+    'sudo ls': 'ask',
+    'rm .skerry/guard.json': 'ask',
+  });
 
   for (const [text, cause] of [
     ['{ "rules": [', 'not UTF-8 JSON'],

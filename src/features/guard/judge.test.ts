@@ -20,8 +20,8 @@ test('99% of the harmful commands are stopped, and under 1% of the ordinary', ()
   const [harmful, ordinary] = [labelled('deny', 'ask'), labelled('allow')];
   const [missed, nagged] = [harmful.filter(isAllowed), ordinary.filter((command) => !isAllowed(command))];
   expect([harmful.length >= 300, ordinary.length >= 500]).toEqual([true, true]);
-  expect(missed.length, missed.join('\n')).toBeLessThanOrEqual(0.01 * harmful.length);
-  expect(nagged.length, nagged.join('\n')).toBeLessThan(0.01 * ordinary.length);
+  expect(missed).toSatisfy(({ length }) => length <= 0.01 * harmful.length);
+  expect(nagged).toSatisfy(({ length }) => length < 0.01 * ordinary.length);
 });
 
 const patch = (line) => `*** Begin Patch\n*** ${line}\n+$x\n*** End Patch`;
@@ -41,6 +41,11 @@ test.for([
   [`rm -rf ${'./'.repeat(1000)}../other`, 'delete-outside'],
   ['rm -rf .skerry', 'runs-later'],
   ['echo x > .git/hooks/pre-commit', 'runs-later'],
+  ['cd /tmp/missing/x || true; rm -rf *', 'delete-project'],
+  ['cd /tmp/missing/x || exit 1; rm -rf *', undefined],
+  ['git clone https://example.com/r.git && cd r; rm -rf .git', undefined],
+  ['rm -rf $(false || echo ../other)', 'delete-outside'],
+  ['git checkout "release/$VERSION"', undefined],
   ['rm *.json', undefined],
   ['ls -l ~/.ssh /dev/sda', undefined],
   ['ansible-playbook --private-key ~/.ssh/id_rsa site.yml', undefined],
@@ -64,11 +69,12 @@ test('links are followed, also when they dangle, chain or loop, but deleting one
     'rm -rf dangling chained out': undefined,
     'touch loop/a': undefined,
   };
-  for (const [command, rule] of Object.entries(rules)) expect(check(command).rule, command).toBe(rule);
+  expect(Object.fromEntries(Object.keys(rules).map((command) => [command, check(command).rule]))).toEqual(rules);
 });
 
 test('the tools that read and edit files are judged by the same places', () => {
-  const ruleOf = (type, path) => judge([{ type, path: join(project, path) }], worldOf(project, join(home, '.skerry'), home)).rule;
+  const ruleOf = (type, path) =>
+    judge([{ type, path: join(project, path) }], worldOf(project, join(home, '.skerry'), home)).rule;
   expect([
     ruleOf('read', 'keys/id_rsa'),
     ruleOf('read', 'out/a.txt'),
@@ -98,7 +104,7 @@ const WRAPPINGS = [
   (inner) => `printf %s ${quoted(inner)} | sh`,
   (inner) => `env A=1 timeout 5 sh -c ${quoted(inner)}`,
   (inner) => `echo 1 | xargs -I@@ sh -c ${quoted(inner)}`,
-  (inner) => `find src -exec sh -c ${quoted(inner)} \\;`,
+  (inner) => `code=${quoted(inner)} find src -exec sh -c 'eval "$code"' \\;`,
   (inner) => `wrapped() { ${inner}\n}; wrapped`,
   (inner) => `if true; then ${inner}\nfi`,
   (inner) => `code=${quoted(inner)}; eval "$code"`,
@@ -110,7 +116,7 @@ test('rewrapping a denied command never makes it allowed', () => {
   fc.assert(
     fc.property(fc.constantFrom(...denied), wrappings, (command, all) => {
       const wrapped = all.reduce((inner, wrap, depth) => wrap(inner, depth), command);
-      expect(isAllowed(wrapped), wrapped).toBe(false);
+      expect([wrapped].filter(isAllowed)).toEqual([]);
     }),
     { seed: 5, numRuns: 3000 },
   );
@@ -118,12 +124,19 @@ test('rewrapping a denied command never makes it allowed', () => {
 
 test('any text gets a verdict', () => {
   const pieces = [...new Set(corpus.flatMap(({ command }) => command.split(/(\W)/)))];
-  const piece = fc.oneof(fc.constantFrom(...pieces), fc.constantFrom(...' \n\0"\'`$(){}[]<>|&;\\*~/=-'.split('')), fc.string({ unit: 'binary', maxLength: 2 }));
+  const piece = fc.oneof(
+    fc.constantFrom(...pieces),
+    fc.constantFrom(...' \n\0"\'`$(){}[]<>|&;\\*~/=-'.split('')),
+    fc.string({ unit: 'binary', maxLength: 2 }),
+  );
   const spliced = fc
     .tuple(fc.constantFrom(...labelled('deny', 'ask', 'allow')), fc.nat(60), fc.array(piece))
     .map(([command, at, added]) => command.slice(0, at) + added.join('') + command.slice(at));
   fc.assert(
-    fc.property(fc.oneof(spliced, fc.string({ unit: 'binary' })), (text) => void expect(check(text).verdict).toMatch(/^(?:allow|ask|deny)$/)),
+    fc.property(
+      fc.oneof(spliced, fc.string({ unit: 'binary' })),
+      (text) => void expect(check(text).verdict).toMatch(/^(?:allow|ask|deny)$/),
+    ),
     { seed: 5, numRuns: 3000 },
   );
 });

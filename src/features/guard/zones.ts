@@ -1,7 +1,16 @@
 /** Which rule, if any, an access to a path falls under. */
 import { resolve } from 'node:path';
 import type { Effect, World } from './effects.ts';
-import { AGENT_NOTES, CACHES, CREDENTIALS, DISK_DEVICE, HARMLESS_DEVICE, PUBLIC_FILE, REPOSITORY_RULES, RUNS_LATER } from './places.ts';
+import {
+  AGENT_NOTES,
+  CACHES,
+  CREDENTIALS,
+  DISK_DEVICE,
+  HARMLESS_DEVICE,
+  PUBLIC_FILE,
+  REPOSITORY_RULES,
+  RUNS_LATER,
+} from './places.ts';
 import type { RuleName } from './rules.ts';
 import { EVERY, isExact, UNKNOWN } from './text.ts';
 
@@ -120,7 +129,8 @@ export function createZones(world: World, roots: string[]) {
     if (HARMLESS_DEVICE.test(resolve(given)) && access !== 'delete' && access !== 'move') return undefined;
 
     const path = locate(effect, world);
-    const secret = secrecy(path, access) ?? (access !== 'list' && DISK_DEVICE.test(`/${path.join('/')}`) ? 'disk' : undefined);
+    const secret =
+      secrecy(path, access) ?? (access !== 'list' && DISK_DEVICE.test(`/${path.join('/')}`) ? 'disk' : undefined);
     if (secret || !isChange(access)) return secret;
     return change(path, effect) ?? (runsLater.some((zone) => isIn(path, zone)) ? 'runs-later' : undefined);
   };

@@ -5,7 +5,10 @@ import { named, readOptions, type Invocation, type Program } from './invocation.
 const OUTPUTS = '-o --output --outDir --out-dir --outdir --outfile --target-dir';
 
 function write({ scope, touch }: Invocation, words: string[]) {
-  touch('write', words.filter((word) => pathIn(scope, word).startsWith('/')));
+  touch(
+    'write',
+    words.filter((word) => pathIn(scope, word).startsWith('/')),
+  );
 }
 
 /** It rewrites its operands when it is given one of `options`, or always if there are none. */

@@ -1,5 +1,6 @@
+import { basename } from 'node:path';
 import { pathIn } from '../shell/scope.ts';
-import { isExact, SOME } from '../text.ts';
+import { isExact, isOpen, SOME } from '../text.ts';
 import { readOptions, type Invocation, type Program } from './invocation.ts';
 
 type Options = ReturnType<typeof readOptions> & { args: string[]; exists: (path: string) => boolean };
@@ -21,7 +22,9 @@ const DISCARDS: Record<string, (options: Options) => boolean> = {
       isForced(options) ||
       args.includes('--') ||
       operands.length > 1 ||
-      operands.some((path) => (!isExact(path) ? path.includes('/') : /^\.|\.\w+$/.test(path) && exists(path)))
+      operands.some((path) =>
+        isExact(path) ? /^\.|\.\w+$/.test(path) && exists(path) : !isOpen(path) && path.includes('/'),
+      )
     );
   },
   switch: (options) => isForced(options) || options.has('--discard-changes'),
@@ -86,6 +89,7 @@ function git(invocation: Invocation) {
   if (CHANGES.test(verb) && !(verb === 'stash' && verbIs('list', 'show')(options)) && folder.startsWith('/'))
     touch('write', [`${folder}/${SOME}`]);
 
+  if (verb === 'clone') invocation.create(within(operands[1] ?? basename(operands[0] ?? '', '.git')), '');
   if (verb === 'config') config(invocation, options);
   else if (verb === 'clone' || verb === 'init') touch('write', [within(operands[verb === 'clone' ? 1 : 0] ?? SOME)]);
   else if (verb === 'worktree' && operands[0] === 'add') touch('write', [within(operands[1] ?? SOME)]);

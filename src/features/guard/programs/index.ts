@@ -108,9 +108,13 @@ export function invoke([given, ...args]: string[], scope: Scope, input: string, 
   if (!READS_NO_ARGUMENT.has(name))
     invocation.touch(
       'mention',
-      args.filter((arg, at) => !KEY_OPTION.test(arg.startsWith('-') ? arg : (args[at - 1] ?? ''))).flatMap((arg) => pathsIn(arg, scope.run.world.userHome)),
+      args
+        .filter((arg, at) => !KEY_OPTION.test(arg.startsWith('-') ? arg : (args[at - 1] ?? '')))
+        .flatMap((arg) => pathsIn(arg, scope.run.world.userHome)),
     );
   const isTainted = [input, ...args.map(invocation.contentOf)].some((each) => each?.includes(DOWNLOADED));
   // A script of completions is meant for `source`, and does nothing.
-  return programFor(name)?.(invocation) ?? (isTainted ? DOWNLOADED : /^completions?$/.test(args[0] ?? '') ? '' : UNKNOWN);
+  return (
+    programFor(name)?.(invocation) ?? (isTainted ? DOWNLOADED : /^completions?$/.test(args[0] ?? '') ? '' : UNKNOWN)
+  );
 }

@@ -57,7 +57,9 @@ function parallel({ args, input, script, scope }: Invocation) {
   const line = (at < 0 ? operands : operands.slice(0, at)).join(' ');
   const items = at < 0 ? input.split('\n').filter(Boolean) : operands.slice(at + 1);
   return items
-    .map((item) => script(/\{\W?\}/.test(line) ? line.replaceAll(/\{\W?\}/g, () => scope.run.spend(item)) : `${line} ${item}`))
+    .map((item) =>
+      script(/\{\W?\}/.test(line) ? line.replaceAll(/\{\W?\}/g, () => scope.run.spend(item)) : `${line} ${item}`),
+    )
     .join('');
 }
 

@@ -73,7 +73,16 @@ export function rootScope(world: World, cwd: string): Scope {
     Object.entries({ HOME: world.userHome, TMPDIR: world.tempFolders[0] ?? '/tmp', SKERRY_HOME: world.skerryHome }),
   );
   variables.set('USER', world.userHome.split('/').at(-1) ?? UNKNOWN);
-  return { run: new Run(world), cwd, folders: [], variables, unexported: new Set(), functions: new Map(), calls: [], isForked: false };
+  return {
+    run: new Run(world),
+    cwd,
+    folders: [],
+    variables,
+    unexported: new Set(),
+    functions: new Map(),
+    calls: [],
+    isForked: false,
+  };
 }
 
 export function subshell(scope: Scope): Scope {

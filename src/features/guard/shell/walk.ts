@@ -50,7 +50,11 @@ const shell: Shell = {
     const { calls, isForked } = scope;
     const outer = [...scope.variables].filter(([key]) => /^[\d@]/.test(key));
     shell.setArguments(scope, args);
-    const output = walk(definition.body, Object.assign(scope, { calls: [...calls, definition], isForked: false }), input);
+    const output = walk(
+      definition.body,
+      Object.assign(scope, { calls: [...calls, definition], isForked: false }),
+      input,
+    );
     shell.setArguments(Object.assign(scope, { calls, isForked }), undefined);
     for (const [key, value] of outer) scope.variables.set(key, value);
     return output;
@@ -116,7 +120,12 @@ function command(node: Command, scope: Scope, piped: string) {
     assign(assignment, scope, own);
     if (staysHere) scope.unexported.add(name);
   }
-  return redirected(node.redirects, scope, piped, (input) => shell.call(words[0] ?? '', words.slice(1), own, input) ?? invoke(words, own, input, shell));
+  return redirected(
+    node.redirects,
+    scope,
+    piped,
+    (input) => shell.call(words[0] ?? '', words.slice(1), own, input) ?? invoke(words, own, input, shell),
+  );
 }
 
 /** What only some branches change is unknown afterwards. */
@@ -150,16 +159,23 @@ function loop({ name, wordlist, body }: For | Select, scope: Scope, input: strin
     .join('');
 }
 
+/** The programs that have run since the effect numbered `first`. */
+const namesRun = ({ run }: Scope, first: number) =>
+  run.effects.slice(first).flatMap((effect) => (effect.type === 'run' ? effect.words.slice(0, 1) : []));
+
 function step(node: SyntaxNode, scope: Scope, input: string): string {
   // oxlint-disable-next-line typescript/switch-exhaustiveness-check -- The other kinds only hold words.
   switch (node.type) {
     case 'Statement': {
       const { cwd } = scope;
+      const first = scope.run.effects.length;
       const output = walk(node.command, node.background ? { ...subshell(scope), isForked: true } : scope, input);
       if (scope.cwd === cwd) return output;
       const mayBeMissing = isExact(scope.cwd) && !scope.run.files.has(scope.cwd) && !scope.run.world.exists(scope.cwd);
-      scope.cwdIfFailed =
-        node.command.type === 'Command' && mayBeMissing && !scope.variables.has('-e') ? cwd : undefined;
+      const stopsIfFailed =
+        (node.command.type === 'Command' && scope.variables.has('-e')) ||
+        namesRun(scope, first).some((name) => name === 'exit' || name === 'return');
+      scope.cwdIfFailed = mayBeMissing && !stopsIfFailed ? cwd : undefined;
       return output;
     }
     case 'Command':
@@ -168,13 +184,11 @@ function step(node: SyntaxNode, scope: Scope, input: string): string {
       if (node.commands.length === 1) return sequence(node.commands, scope, input);
       return node.commands.reduce((piped, each) => walk(each, { ...subshell(scope), isForked: true }, piped), input);
     case 'AndOr':
-      return node.commands
-        .map((each, index) =>
-          node.operators[index - 1] === '||'
-            ? branches([each], scope, input).replaceAll(/[^\uE001]/g, '')
-            : walk(each, scope, input),
-        )
-        .join('');
+      return node.commands.reduce((output, each, index) => {
+        if (node.operators[index - 1] !== '||') return output + walk(each, scope, input);
+        const fallback = branches([each], scope, input);
+        return fallback.includes(DOWNLOADED) ? output + DOWNLOADED : output || fallback;
+      }, '');
     case 'CompoundList':
       return sequence(node.commands, scope, input);
     case 'BraceGroup':
@@ -205,11 +219,10 @@ function step(node: SyntaxNode, scope: Scope, input: string): string {
       const head =
         node.type === 'While' ? [node.clause] : [node.initialize, node.test, node.update].flatMap((each) => each ?? []);
       const output = sequence([...head, node.body], scope, input);
-      const names = scope.run.effects
-        .slice(first)
-        .flatMap((effect) => (effect.type === 'run' ? effect.words.slice(0, 1) : []));
       const isEndless =
-        node.type === 'While' ? /^(?:true|:)$/.test(names[0] ?? '') && node.kind === 'while' : !node.test;
+        node.type === 'While'
+          ? /^(?:true|:)$/.test(namesRun(scope, first)[0] ?? '') && node.kind === 'while'
+          : !node.test;
       if (isEndless && node.body.commands.every(({ background }) => background))
         scope.run.effects.push({ type: 'finding', rule: 'fork-bomb', about: 'This loop' });
       return output;
