@@ -72,10 +72,20 @@ function buildPages() {
 const filesOf = ({ output }, folder = '') =>
   output.map((file) => [join(dist, folder, file.fileName), Buffer.from(file.code ?? file.source)]);
 
+/** What the sandbox's library runs, and so cannot be bundled. */
+const vendored = [
+  'seccomp/x64/apply-seccomp',
+  'seccomp/arm64/apply-seccomp',
+  'java-proxy-agent/srt-proxy-agent.jar',
+].map((name) => [
+  join(dist, 'vendor', name),
+  readFileSync(join(root, 'node_modules/@anthropic-ai/sandbox-runtime/vendor', name)),
+]);
+
 function replace(path, content) {
   if (existsSync(path) && readFileSync(path).equals(content)) return;
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, content, { mode: path.endsWith('cli.cjs') ? 0o755 : 0o644 });
+  writeFileSync(`${path}.${process.pid}`, content, { mode: /(?:cli\.cjs|apply-seccomp)$/.test(path) ? 0o755 : 0o644 });
   renameSync(`${path}.${process.pid}`, path);
 }
 
@@ -99,8 +109,10 @@ process.env.NODE_ENV = 'production';
 const plugins = [await manifestPlugin()];
 const [pages, ...programs] = await Promise.all([
   buildPages(),
-  ...['cli', 'daemon', 'keeper', 'hook', 'bridge/acp'].map((folder) => buildProgram(folder, plugins)),
+  ...['cli', 'daemon', 'keeper', 'hook', 'bridge/acp', 'sandbox/outside', 'sandbox/inside'].map((folder) =>
+    buildProgram(folder, plugins),
+  ),
   // These are modules that another program imports.
   ...['bridge/opencode', 'bridge/pi'].map((folder) => buildProgram(folder, plugins, 'es')),
 ]);
-publish(new Map([...filesOf(pages, 'web'), ...programs.flatMap((program) => filesOf(program))]));
+publish(new Map([...vendored, ...filesOf(pages, 'web'), ...programs.flatMap((program) => filesOf(program))]));

@@ -27,6 +27,9 @@ const SYSTEM_PROGRAMS = {
   less: 'less',
   htop: 'htop',
   tmux: 'tmux',
+  bwrap: 'bubblewrap',
+  socat: 'socat',
+  rg: 'ripgrep',
   prlimit: 'util-linux',
 };
 

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { failureOf, messageOf } from '../contract/errors.ts';
 import { homeAt, readIfPresent } from '../platform/home.ts';
+import { sandboxProblem } from '../platform/sandbox-support.ts';
 import { call } from './daemon-address.ts';
 import { shortPath, table } from './format.ts';
 
@@ -45,6 +46,13 @@ function checkHome(): Check {
   return { name: 'Home', result: 'ok', detail: shortPath(root) };
 }
 
+function checkSandbox(): Check {
+  const problem = sandboxProblem();
+  return problem
+    ? { name: 'Sandbox', result: 'note', detail: `There is none, so the auto profile is off. ${problem}` }
+    : { name: 'Sandbox', result: 'ok', detail: process.platform === 'linux' ? 'bubblewrap' : 'Seatbelt' };
+}
+
 async function checkDaemon(): Promise<Check[]> {
   try {
     const { url, version, pid } = await call('daemon.status', {});
@@ -79,6 +87,7 @@ export async function examine(): Promise<Check[]> {
     checkAddon('Terminals', '@lydell/node-pty'),
     checkAddon('System calls', 'koffi'),
     checkHome(),
+    checkSandbox(),
     ...(await checkDaemon()),
     { name: 'Logs', result: 'ok', detail: shortPath(homeAt().logs) },
   ];

@@ -62,3 +62,6 @@ export const MAX_AGENT_DEPTH = 4;
 /** Shorter than the minute after which MCP clients give up on a call. */
 export const DEFAULT_WAIT_MS = 55_000;
 export const MAX_WAIT_MS = 24 * 60 * 60 * 1000;
+
+/** Each server in a sandbox takes a port of the machine's. */
+export const MAX_SERVED_PORTS = 16;

@@ -19,6 +19,7 @@ import { messageActions } from './message.ts';
 import { noteActions } from './note.ts';
 import { providerActions } from './provider.ts';
 import { regionActions } from './region.ts';
+import { sandboxActions } from './sandbox.ts';
 import { settingsActions } from './settings.ts';
 import { terminalActions } from './terminal.ts';
 import { transcriptActions } from './transcript.ts';
@@ -32,6 +33,7 @@ export const actions = {
   ...inboxActions,
   ...controlActions,
   ...guardActions,
+  ...sandboxActions,
   ...activityActions,
   ...terminalActions,
   ...providerActions,

@@ -38,6 +38,14 @@ export const Settings = z.object({
     .array(argument.regex(/^[/~]/, 'expected a path that begins with / or ~'))
     .max(100)
     .meta(about('Further folders', 'Where agents may write and delete, besides their project')),
+  sandboxHosts: z
+    .array(z.string().regex(/^(?:\*\.)?[a-z\d-]+(?:\.[a-z\d-]+)*(?::\d{1,5})?$/, 'expected a host in lower case'))
+    .max(500)
+    .meta(about('Sandbox hosts', 'What new sandboxes reach without asking, such as *.example.com or localhost:5432')),
+  sandboxVariables: z
+    .array(z.string().regex(/^\w+$/, "expected a variable's name"))
+    .max(100)
+    .meta(about('Sandbox variables', 'The secret variables that new sandboxes get, such as NPM_TOKEN')),
   historyOnDisk: z
     .boolean()
     .meta(about('History on disk', 'When off, new output stays in memory, up to 2 MB for each terminal')),
@@ -71,6 +79,8 @@ export const DEFAULT_SETTINGS: Settings = {
   statusHooks: true,
   guardRules: [],
   guardRoots: [],
+  sandboxHosts: [],
+  sandboxVariables: [],
   historyOnDisk: true,
   keepNotes: true,
   keepRegions: true,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { action, ANYONE, PERSON } from './action.ts';
 import { argument, env, folder, id, timeoutMs, title } from './fields.ts';
 import { MAX_COLS, MAX_DROP_PART_BYTES, MAX_READ_LINES, MAX_ROWS, MAX_WRITE_CHARS } from './limits.ts';
+import { Served } from './sandbox.ts';
 
 const cols = z.int().min(2).max(MAX_COLS);
 const rows = z.int().min(1).max(MAX_ROWS);
@@ -21,6 +22,8 @@ export const Terminal = z.object({
   rows,
   owner: z.string().describe('`person`, or the agent or link that its processes act as'),
   agentId: z.string().optional().describe('The agent whose CLI runs in it'),
+  sandbox: z.string().optional().describe('If it runs in a sandbox: the project that it may write to'),
+  ports: z.array(Served).optional().describe('The servers in its sandbox'),
   restore: z.boolean().describe('Whether it returns after a reboot or a quit'),
   createdAt: z.int(),
 });

@@ -8,6 +8,7 @@ import { startFolders } from '../features/folders/index.ts';
 import { startGuard } from '../features/guard/index.ts';
 import { startInbox } from '../features/inbox/index.ts';
 import { startOversight } from '../features/oversight/index.ts';
+import { startSandbox } from '../features/sandbox/index.ts';
 import { startSettings } from '../features/settings/index.ts';
 import { startTerminals } from '../features/terminals/index.ts';
 import { startWorkspace } from '../features/workspace/index.ts';
@@ -19,9 +20,11 @@ export async function startFeatures(kernel: Kernel) {
   const folders = startFolders(kernel);
   const endpoints = startEndpoints(kernel);
   const inbox = startInbox(kernel);
-  const terminals = await startTerminals(kernel, settings);
-  const access = startAccess(kernel, terminals);
   const guard = startGuard(kernel, inbox, settings);
+  const sandbox = startSandbox(kernel, settings, guard);
+  const terminals = await startTerminals(kernel, settings, sandbox.confine);
+  const sandboxHandlers = sandbox.attend(terminals);
+  const access = startAccess(kernel, terminals);
   const agents = startAgents(kernel, { terminals, inbox, folders, endpoints, settings, guard });
   const attention = startAttention(kernel, settings, agents.list);
   const workspace = startWorkspace(kernel, {
@@ -45,6 +48,7 @@ export async function startFeatures(kernel: Kernel) {
       ...guard.handlers,
       ...inbox.handlers,
       ...startOversight(kernel).handlers,
+      ...sandboxHandlers,
       ...settings.handlers,
       ...terminals.handlers,
       ...workspace.handlers,

@@ -49,6 +49,9 @@ export function createCallers(db: Database) {
       return issue(delegate.id);
     },
 
+    /** One more token, which ends with the delegate's others. */
+    tokenFor: (id: string) => issue(id),
+
     amend({ id, name, profile }: Pick<Delegate, 'id' | 'name' | 'profile'>) {
       db.run('UPDATE delegates SET name = ?, profile = ? WHERE id = ?', name, profile, id);
     },

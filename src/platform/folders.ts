@@ -1,4 +1,14 @@
-import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { hasCode, messageOf, SkerryError } from '../contract/errors.ts';
@@ -16,6 +26,21 @@ export function resolveFolder(path: string, base = homedir()) {
       throw new SkerryError('NOT_FOUND', `The folder ${folder} does not exist. Create it, or name another.`);
     if (hasCode(error, 'ENOTDIR')) throw new SkerryError('BAD_REQUEST', `${folder} is a file. Name a folder.`);
     throw new SkerryError('BAD_REQUEST', `The folder ${folder} cannot be entered: ${messageOf(error)}`);
+  }
+}
+
+/**
+ * Reads a regular file that no link leads to, for a path where a sandbox may have put a link or a pipe.
+ * Linux tells what was opened, so there a link that comes and goes is noticed too.
+ */
+export function readPlainFile(path: string, maxBytes: number) {
+  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+  try {
+    const opened = process.platform === 'linux' ? readlinkSync(`/proc/self/fd/${fd}`) : realpathSync(path);
+    const stat = fstatSync(fd);
+    return opened === path && stat.isFile() && stat.size <= maxBytes ? readFileSync(fd, 'utf8') : undefined;
+  } finally {
+    closeSync(fd);
   }
 }
 

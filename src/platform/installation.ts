@@ -12,6 +12,12 @@ export const installation = {
     opencode: join(dist, 'bridge-opencode.mjs'),
     pi: join(dist, 'bridge-pi.mjs'),
   },
+  sandbox: {
+    outside: join(dist, 'sandbox-outside.cjs'),
+    inside: join(dist, 'sandbox-inside.cjs'),
+    seccomp: join(dist, 'vendor/seccomp', process.arch, 'apply-seccomp'),
+    javaAgent: join(dist, 'vendor/java-proxy-agent/srt-proxy-agent.jar'),
+  },
   keeper: join(dist, 'keeper.cjs'),
   daemon: join(dist, 'daemon.cjs'),
   web: join(dist, 'web'),

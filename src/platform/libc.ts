@@ -63,6 +63,12 @@ export function adoptOrphans() {
   if (isLinux) check('prctl', bind('int prctl(int, long, long, long, long)')(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0));
 }
 
+/** On Linux, gives up the controlling terminal, so that another session can take it. This process gets a SIGHUP. */
+export function releaseTerminal() {
+  const TIOCNOTTY = 0x5422;
+  check('ioctl', bind('int ioctl(int, unsigned long, ...)')(0, TIOCNOTTY));
+}
+
 /** Clears an adopted child from the process table if it has ended. */
 export function reap(pid: number) {
   const WNOHANG = 1;

@@ -25,6 +25,7 @@ const SECRET_PLACES = [
 ];
 
 const SECRET_NAME = /(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?)$|SECRET_/i;
+export const isSecretName = (name: string) => SECRET_NAME.test(name);
 
 /** Paths, plain words and flags are kept under such names too, and masking those would garble ordinary text. */
 const NOT_SECRET = /^[/~.]|^[a-z_-]{0,15}$|^.{0,7}$/;
@@ -101,7 +102,7 @@ export function createMasker() {
     /** Takes note of the variables that are named as secrets are. */
     learn(env: Partial<Env> = {}) {
       for (const [name, value = ''] of Object.entries(env)) {
-        if (SECRET_NAME.test(name) && !NOT_SECRET.test(value)) learnValue(value.replace(BREAKS, ''));
+        if (isSecretName(name) && !NOT_SECRET.test(value)) learnValue(value.replace(BREAKS, ''));
       }
     },
     mask(text: string) {

@@ -147,7 +147,7 @@ test('a launch that cannot work says why, and leaves nothing behind', async ({ s
     naming('NOT_FOUND', `${skerry.project}/nowhere does not exist`),
   );
   expect(await refusal('clod')).toEqual(naming('NOT_FOUND', 'no provider clod'));
-  expect(await refusal('claude', '--profile', 'auto')).toEqual(naming('UNAVAILABLE', 'Use ask or plan'));
+  expect(await refusal('claude', '--profile', 'unconfined')).toEqual(naming('BAD_REQUEST', 'add --confirm'));
   expect(await refusal('claude', '--args=--dangerously-skip-permissions')).toEqual(
     naming('BAD_REQUEST', 'would override the profile'),
   );

@@ -73,7 +73,7 @@ test('every action is refused to a link that may not call it, and a plan link ma
       allowed && effect !== 'change' ? 'BAD_REQUEST' : 'FORBIDDEN',
     ]);
   }
-  expect(await codeOf(link(skerry, { profile: 'unconfined' }))).toBe('UNAVAILABLE');
+  expect(await codeOf(link(skerry, { profile: 'unconfined' }))).toBe('BAD_REQUEST');
 });
 
 test('a link types only into its own terminal, and each line is approved whole', async ({ skerry }) => {

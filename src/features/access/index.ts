@@ -1,5 +1,5 @@
 /** Access: links for outside agents, sign-in links for views, and who a process on the socket is. */
-import { isLooser, type Profile } from '../../contract/caller.ts';
+import type { Profile } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import { VIEWS, type Identity } from '../../kernel/callers.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
@@ -7,14 +7,16 @@ import { newId } from '../../kernel/ids.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { agentCliOf } from '../../platform/environment.ts';
 import { environmentOf } from '../../platform/processes.ts';
+import { requireSandbox } from '../sandbox/index.ts';
 import { folderFor, type TerminalsFeature } from '../terminals/index.ts';
 
-export function checkProfile(profile: Profile) {
-  if (!isLooser(profile, 'ask')) return;
-  throw new SkerryError(
-    'UNAVAILABLE',
-    `The ${profile} profile needs a command guard and a sandbox, which this version does not have. Use ask or plan.`,
-  );
+function checkProfile(profile: Profile) {
+  if (profile === 'auto') requireSandbox();
+  if (profile === 'unconfined')
+    throw new SkerryError(
+      'BAD_REQUEST',
+      "Skerry cannot check a link's own tools, so it cannot be unconfined. Use auto.",
+    );
 }
 
 export function startAccess({ callers, events, keeper, url }: Kernel, terminals: TerminalsFeature) {

@@ -5,14 +5,18 @@ import { MAX_AGENT_DEPTH } from '../../contract/limits.ts';
 import type { Fields } from '../../contract/registry.ts';
 import type { Handler } from '../../kernel/handlers.ts';
 import { newId } from '../../kernel/ids.ts';
-import { checkProfile } from '../access/index.ts';
+import { isWithin, requireSandbox } from '../sandbox/index.ts';
 import { folderFor } from '../terminals/index.ts';
 import { wordsOf } from './messages.ts';
 import type { Parts } from './parts.ts';
+import { inheritedProfile } from './profiles.ts';
 import type { AgentRecord } from './records.ts';
 import type { Runs } from './runs.ts';
 
 const MAX_TITLE_CHARS = 60;
+
+const UNCONFIRMED =
+  'An unconfined agent acts as you, with no sandbox and no prompts, and only the guard checks it. To accept that, add --confirm.';
 
 type Input = Fields<'agent.launch'>;
 
@@ -30,6 +34,7 @@ export function createLaunch({ records, terminals, folders, providers }: Parts, 
   }
 
   function refusalOf({ profile = 'plan', args = [], endpoint, conversation }: Input, caller: Delegate) {
+    if (profile === 'unconfined') return 'Only the person may launch an unconfined agent. Use auto or ask.';
     if (isLooser(profile, caller.profile))
       return `Your profile is ${caller.profile}, so you cannot launch an agent with ${profile}.`;
     if (args.length > 0 || endpoint || conversation)
@@ -44,9 +49,19 @@ export function createLaunch({ records, terminals, folders, providers }: Parts, 
     const cwd = folderFor(caller, input.cwd);
     const refusal = caller.kind !== 'person' && refusalOf(input, caller);
     if (refusal) throw new SkerryError('FORBIDDEN', refusal);
-    const profile = input.profile ?? (caller.kind === 'person' ? (folders.lastProfile(cwd) ?? 'ask') : caller.profile);
-    checkProfile(profile);
-    return { provider, cwd, profile };
+    const profile =
+      input.profile ?? (caller.kind === 'person' ? (folders.lastProfile(cwd) ?? 'ask') : inheritedProfile(caller));
+    if (profile === 'unconfined' && !input.confirm) throw new SkerryError('BAD_REQUEST', UNCONFIRMED);
+
+    // Whatever its profile, the child of a sandboxed agent is in the same bounds.
+    const sandbox = terminals.sandboxOf(caller) ?? (profile === 'auto' ? cwd : undefined);
+    if (sandbox !== undefined) requireSandbox();
+    if (sandbox !== undefined && !isWithin(cwd, sandbox))
+      throw new SkerryError(
+        'FORBIDDEN',
+        `You are confined to ${sandbox}, and so are your agents. Name a folder in it.`,
+      );
+    return { provider, cwd, profile, sandbox };
   }
 
   return {
@@ -61,7 +76,7 @@ export function createLaunch({ records, terminals, folders, providers }: Parts, 
     },
 
     async run(input, { caller }) {
-      const { provider, cwd, profile } = settle(input, caller);
+      const { provider, cwd, profile, sandbox } = settle(input, caller);
       const { model, endpoint, conversation, prompt, args = [] } = input;
       const agent: AgentRecord = {
         id: newId('a'),
@@ -73,6 +88,7 @@ export function createLaunch({ records, terminals, folders, providers }: Parts, 
         createdAt: Date.now(),
         cwd,
         profile,
+        sandbox,
         model,
         endpoint,
         args: [],
@@ -82,7 +98,8 @@ export function createLaunch({ records, terminals, folders, providers }: Parts, 
       };
       const env = await terminals.environmentFor(caller, input.env);
       await runs.launch(agent, { env, args, conversation, prompt: prompt && wordsOf(caller, prompt) }, caller);
-      if (caller.kind === 'person') folders.remember({ path: cwd, profile });
+      const lasting = profile === 'unconfined' ? (folders.lastProfile(cwd) ?? 'ask') : profile;
+      if (caller.kind === 'person') folders.remember({ path: cwd, profile: lasting });
       return { id: agent.id, terminalId: agent.terminalId, cwd };
     },
   };

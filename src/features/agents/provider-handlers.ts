@@ -2,6 +2,7 @@ import type { Handlers } from '../../kernel/handlers.ts';
 import { folderFor } from '../terminals/index.ts';
 import { findCli } from './discovery.ts';
 import type { Parts } from './parts.ts';
+import { profilesOf } from './profiles.ts';
 
 const MAX_CONVERSATIONS = 30;
 
@@ -11,7 +12,8 @@ export function createProviderHandlers({ providers, terminals, limits }: Parts):
       const env = await terminals.environmentFor(caller, given);
       return {
         providers: providers.all().map((provider) => {
-          const { id, name, install, face, apiProtocols, profiles = ['plan', 'ask'] } = provider;
+          const { id, name, install, face, apiProtocols } = provider;
+          const profiles = profilesOf(provider);
           return { id, name, install, face, apiProtocols, path: findCli(provider, env), profiles };
         }),
       };

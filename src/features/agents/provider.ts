@@ -16,6 +16,9 @@ export type Memo = {
   conversation?: string;
   transcript?: string;
   continued?: string;
+  /** In a sandbox: the CLI's own folder, and the one that takes what it names by process id. */
+  cliFolder?: string;
+  runFolder?: string;
   [own: string]: string | undefined;
 };
 
@@ -24,6 +27,8 @@ export type Launch = {
   file: string;
   cwd: string;
   profile: Profile;
+  /** The project of its sandbox, if it will run in one. */
+  sandbox?: string;
   prompt?: string;
   model?: string;
   /** The conversation to continue. */

@@ -1,15 +1,18 @@
 /** An agent's runs: starting its CLI, attending to it while it lives, and clearing up after it. */
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Caller } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import type { Env } from '../../platform/environment.ts';
 import { resolveFolder } from '../../platform/folders.ts';
+import { disarmed } from '../../platform/sandbox-support.ts';
+import { folderOfCli, isWithin, pathBeyond, rootsOf } from '../sandbox/index.ts';
 import { nextActivity } from './activity.ts';
 import { requireCli } from './discovery.ts';
 import { lastingArgs } from './lasting-args.ts';
 import { isCommand, messagesOf } from './messages.ts';
 import type { Parts } from './parts.ts';
+import { requireGate } from './profiles.ts';
 import type { Provider } from './provider.ts';
 import type { AgentRecord } from './records.ts';
 import { startSession, type Session } from './session.ts';
@@ -46,9 +49,21 @@ export function createRuns(parts: Parts) {
     );
   }
 
+  /** A plan may run the CLI outside the sandbox, so nothing that a sandbox wrote may be what runs. */
+  function envBeyond(project: string, file: string, env: Env): Env {
+    const writable = [project, ...rootsOf(settings.current())];
+    if (writable.some((folder) => isWithin(file, folder) || isWithin(realpathSync(file), folder)))
+      throw new SkerryError(
+        'BAD_REQUEST',
+        `${file} lies where the sandbox could change it. Install the CLI elsewhere.`,
+      );
+    return { ...disarmed(env), PATH: pathBeyond(writable, env.PATH) };
+  }
+
   async function prepare(agent: AgentRecord, { args, prompt, conversation, ...start }: Start) {
-    const { id, title, cwd, profile, memo } = agent;
+    const { id, title, cwd, profile, sandbox, memo } = agent;
     const provider = providers.get(agent.provider);
+    if (profile === 'unconfined') requireGate(provider);
     const { file, env } = requireCli(provider, start.env);
     const api = agent.endpoint === undefined ? undefined : await apiFor(provider, agent.endpoint);
     // A CLI with no interface of its own could not be used at all without its signals.
@@ -64,6 +79,7 @@ export function createRuns(parts: Parts) {
       file,
       cwd,
       profile,
+      sandbox,
       prompt,
       model: agent.model ?? api?.model,
       conversation,
@@ -71,7 +87,7 @@ export function createRuns(parts: Parts) {
       api,
       signals,
       args,
-      env,
+      env: sandbox === undefined ? env : envBeyond(sandbox, file, env),
       url,
       writeFile,
     });
@@ -84,12 +100,15 @@ export function createRuns(parts: Parts) {
         conversation,
         continued: conversation,
         ...plan.memo,
+        runFolder: sandbox && process.platform === 'linux' ? join(home.launches, id) : undefined,
+        cliFolder: sandbox && folderOfCli(provider.id, { ...env, ...ownEnv }),
       },
       usage: conversation === undefined ? undefined : agent.usage,
       args: lastingArgs(args, provider.lastingFlags),
       hasDraft: false,
     };
-    return { run: { file: plan.file ?? file, args: plan.args, env, ownEnv }, changes, signals };
+    const about = { id, provider: provider.id, baseUrl: api?.baseUrl };
+    return { run: { file: plan.file ?? file, args: plan.args, env, ownEnv, agent: about }, changes, signals };
   }
 
   async function exclusively(id: string, work: () => Promise<void>) {
@@ -107,9 +126,9 @@ export function createRuns(parts: Parts) {
 
   const launch = (agent: AgentRecord, start: Start, by: Caller) =>
     exclusively(agent.id, async () => {
-      const { id, terminalId, title, cwd } = agent;
+      const { id, terminalId, title, cwd, sandbox } = agent;
       const { run, changes, signals } = await prepare(agent, start);
-      await terminals.open({ id: terminalId, title, cwd, owner: id, agentId: id }, run, by, () => {
+      await terminals.open({ id: terminalId, title, cwd, sandbox, owner: id, agentId: id }, run, by, () => {
         records.save({ ...agent, ...changes }, by);
         // It travels with the launch, and is confirmed like any other message.
         if (signals && start.prompt && !isCommand(start.prompt)) messagesOf(db, id).add(by, start.prompt, 'handed');

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Request } from '../inbox/index.ts';
 import { withoutReports } from '../terminals/index.ts';
 import { isAtPrompt, nextActivity, type Signal } from './activity.ts';
+import { transcriptOf, withinBounds } from './confinement.ts';
 import { createCourier } from './courier.ts';
 import { afterPrompt, afterTyping, UNKNOWN_DRAFT, type Draft } from './draft.ts';
 import { messagesOf } from './messages.ts';
@@ -91,11 +92,12 @@ export function startSession(id: string, parts: Parts) {
       records.update(id, { profile });
       callers.amend({ id, name: current().title, profile });
     },
-    memo: () => current().memo,
+    memo: () => ({ ...current().memo, transcript: transcriptOf(current()) }),
     remember: (memo) => records.update(id, { memo: { ...current().memo, ...memo } }),
     permit(call, { key, signal }) {
       const { title: name, profile } = current();
-      return guard.pass({ ...call, key, from: { kind: 'agent', id, name, profile, cwd } }, signal);
+      const subject = () => withinBounds(call.subject(), current());
+      return guard.pass({ ...call, subject, key, from: { kind: 'agent', id, name, profile, cwd } }, signal);
     },
     ask: (questions, { key, signal }) =>
       ask({ kind: 'question', subject: { type: 'questions', questions }, key }, signal),

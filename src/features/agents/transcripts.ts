@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { Happening, type Entry } from '../../contract/transcript.ts';
 import type { Home } from '../../platform/home.ts';
 import { hashOf } from '../../platform/secrets.ts';
+import { transcriptOf } from './confinement.ts';
 import { linesBackward, linesForward, rowOf, type Line } from './jsonl.ts';
 import type { Provider } from './provider.ts';
 import type { AgentRecord } from './records.ts';
@@ -18,7 +19,7 @@ export function createTranscripts(home: Home, providerOf: (id: string) => Provid
   /** The conversation as it stands now. `name` differs for every conversation; `size` is 0 before it has begun. */
   function of(agent: AgentRecord) {
     const readRow = providerOf(agent.provider)?.readRow;
-    const path = readRow ? (agent.memo.transcript ?? '') : ownPath(agent);
+    const path = readRow ? (transcriptOf(agent) ?? '') : ownPath(agent);
     const stat = statSync(path, { throwIfNoEntry: false });
     const size = stat?.isFile() ? stat.size : 0;
 

@@ -147,7 +147,7 @@ export function startGuard({ db, home, control, activity, log }: Kernel, inbox: 
     'guard.forget': ({ id }) => allowances.forget(id),
   };
 
-  return { handlers, check, pass, forActions };
+  return { handlers, check, pass, approve, forActions };
 }
 
 export type GuardFeature = ReturnType<typeof startGuard>;

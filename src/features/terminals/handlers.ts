@@ -65,7 +65,16 @@ export function createHandlers({ kernel, records, terminals, settings, environme
         const env = await environmentFor(caller, given);
         const shell = shellFor(command, env, settings().shell);
         await terminals.open(
-          { id, command, cols, rows, cwd: folderFor(caller, cwd), title: title ?? shell.title, owner: idOf(caller) },
+          {
+            id,
+            command,
+            cols,
+            rows,
+            cwd: folderFor(caller, cwd),
+            title: title ?? shell.title,
+            owner: idOf(caller),
+            sandbox: records.sandboxOf(caller),
+          },
           { ...shell, env },
           caller,
         );

@@ -1,5 +1,6 @@
 /** Terminals: their records, their screens and history, and the viewers that watch them. The keeper holds the processes. */
 import type { Caller } from '../../contract/caller.ts';
+import type { Served } from '../../contract/sandbox.ts';
 import type { Colours } from '../../contract/stream-frames.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { Watch } from '../../kernel/streams.ts';
@@ -11,20 +12,21 @@ import { createPreviews } from './preview.ts';
 import { createRecords } from './records.ts';
 import { recover } from './recovery.ts';
 import { writeLauncher } from './shell.ts';
-import { createTerminals } from './terminals.ts';
+import { createTerminals, type Confine } from './terminals.ts';
 import { createViewer } from './viewer.ts';
 
 export { folderFor } from './handlers.ts';
+export type { Confine, Confinement } from './terminals.ts';
 export { withoutReports } from './viewer.ts';
 
 const PERSON: Caller = { kind: 'person' };
 
-export async function startTerminals(kernel: Kernel, { current: settings }: SettingsFeature) {
+export async function startTerminals(kernel: Kernel, { current: settings }: SettingsFeature, confine: Confine) {
   let painted: Colours | undefined;
   const colours = () => painted ?? THEME_COLOURS[settings().theme === 'light' ? 'light' : 'dark'];
   const isOnDisk = () => settings().historyOnDisk;
   const records = createRecords(kernel);
-  const terminals = createTerminals(kernel, records, { colours, isOnDisk });
+  const terminals = createTerminals(kernel, records, confine, { colours, isOnDisk });
   const preview = createPreviews();
 
   /** Only the person chooses an environment, since variables change what an approved command does. An agent passes on its own. */
@@ -65,6 +67,8 @@ export async function startTerminals(kernel: Kernel, { current: settings }: Sett
     find: records.find,
     list: records.list,
     wasInterrupted: records.wasInterrupted,
+    sandboxOf: records.sandboxOf,
+    setPorts: (id: string, ports: Served[]) => records.update(id, { ports }),
     environmentFor,
     watch,
   };

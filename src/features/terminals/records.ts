@@ -9,9 +9,13 @@ export type SizeMark = Size & { offset: number };
 /** `interrupted` is an end that a quit or a shutdown brought about. */
 export type Exit = { exitCode?: number; interrupted?: boolean };
 
-type Row = Omit<Terminal, 'restore'> & { restore: number; interrupted?: number };
+type Row = Omit<Terminal, 'restore' | 'ports'> & { restore: number; ports?: string; interrupted?: number };
 
-const fromRow = ({ restore, interrupted: _, ...terminal }: Row): Terminal => ({ ...terminal, restore: restore === 1 });
+const fromRow = ({ restore, ports, interrupted: _, ...terminal }: Row): Terminal => ({
+  ...terminal,
+  restore: restore === 1,
+  ...(ports && { ports: JSON.parse(ports) as Terminal['ports'] }),
+});
 
 /** The terminals' tables. */
 export function createRecords({ db, events }: Kernel) {
@@ -30,7 +34,12 @@ export function createRecords({ db, events }: Kernel) {
   }
 
   function save(terminal: Terminal, by?: Caller, interrupted = Boolean(rowOf(terminal.id)?.interrupted)) {
-    const row: Row = { ...terminal, restore: Number(terminal.restore), interrupted: Number(interrupted) };
+    const row: Row = {
+      ...terminal,
+      restore: Number(terminal.restore),
+      ports: JSON.stringify(terminal.ports),
+      interrupted: Number(interrupted),
+    };
     events.record({ type: 'terminal.changed', terminal }, by, () => db.put('terminals', row));
   }
 
@@ -47,7 +56,13 @@ export function createRecords({ db, events }: Kernel) {
     markRunning: (id: string, pid: number, by?: Caller) =>
       save({ ...get(id), pid, status: 'running', exitCode: undefined }, by, false),
     markExit: (id: string, { exitCode, interrupted = false }: Exit) =>
-      save({ ...get(id), status: 'exited', exitCode }, undefined, interrupted),
+      save({ ...get(id), status: 'exited', exitCode, ports: undefined }, undefined, interrupted),
+    /** The project that all a caller starts is confined to, if it is sandboxed or stands for a sandbox. */
+    sandboxOf(caller: Caller) {
+      if (caller.kind === 'person') return undefined;
+      const own = db.get<Row>('SELECT sandbox FROM terminals WHERE agentId = ?', caller.id)?.sandbox;
+      return own ?? (caller.profile === 'auto' ? caller.cwd : undefined);
+    },
     wasInterrupted: (id: string) => Boolean(rowOf(id)?.interrupted),
     remove: (id: string, by?: Caller) =>
       events.record({ type: 'terminal.removed', id }, by, () => db.run('DELETE FROM terminals WHERE id = ?', id)),

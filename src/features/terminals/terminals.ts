@@ -19,9 +19,20 @@ import { createTurns } from './turns.ts';
 export const DEFAULT_SIZE: Size = { cols: 100, rows: 30 };
 
 /** `env` is inherited, and so is cleaned first; `ownEnv` is added as it is. */
-export type Run = Pick<Program, 'file' | 'args' | 'env'> & { ownEnv?: Env };
+export type Run = Pick<Program, 'file' | 'args' | 'env'> & Pick<Confinement, 'agent'> & { ownEnv?: Env };
 
-export type Opening = Pick<Terminal, 'id' | 'title' | 'command' | 'cwd' | 'owner' | 'agentId'> & Partial<Size>;
+export type Confinement = {
+  id: string;
+  project: string;
+  env: Env;
+  agent?: { id: string; provider: string; baseUrl?: string };
+};
+
+/** Gives the program that runs a command in a sandbox, or throws if there can be none. */
+export type Confine = (confinement: Confinement, command: string[]) => Pick<Program, 'file' | 'args' | 'env'>;
+
+export type Opening = Pick<Terminal, 'id' | 'title' | 'command' | 'cwd' | 'owner' | 'agentId' | 'sandbox'> &
+  Partial<Size>;
 
 /** How soon after output a shell's folder is looked up. macOS has to start a program for that. */
 const FOLDER_DELAY_MS = process.platform === 'linux' ? 200 : 3000;
@@ -50,7 +61,12 @@ function freshStart({ isAlternate, core }: Screen) {
 }
 
 /** The terminals' lives: keeps the records, the keeper's children and the screens in step. */
-export function createTerminals(kernel: Kernel, records: Records, given: Pick<Surroundings, 'colours' | 'isOnDisk'>) {
+export function createTerminals(
+  kernel: Kernel,
+  records: Records,
+  confine: Confine,
+  given: Pick<Surroundings, 'colours' | 'isOnDisk'>,
+) {
   const { keeper, events, home, db, log } = kernel;
   const around = { ...given, keeper, log, takeTurn: createTurns() };
   const screens = new Map<string, Promise<LiveTerminal>>();
@@ -97,20 +113,24 @@ export function createTerminals(kernel: Kernel, records: Records, given: Pick<Su
     return screen;
   }
 
-  async function spawn({ id, cwd, cols, rows }: Opening & Size, { file, args, env, ownEnv }: Run, preamble = '') {
+  /** Every start goes by the terminal's record, so no restart leaves its sandbox. */
+  function programOf({ id, cwd, owner, sandbox: project }: Opening, { file, args, agent, ownEnv, ...run }: Run) {
+    const env = { ...terminalEnvironment(run.env, home, id, cwd), ...ownEnv };
+    if (project === undefined) return { file, args, env };
+    // The socket, which would tell whose terminal it is, cannot be reached from inside.
+    if (!agent) Object.assign(env, { SKERRY_URL: kernel.url, SKERRY_TOKEN: kernel.callers.tokenFor(owner) });
+    return confine({ id, project, agent, env }, [file, ...args]);
+  }
+
+  async function spawn(opening: Opening & Size, run: Run, preamble = '') {
+    const { id, cwd, cols, rows } = opening;
     if (records.countRunning() >= MAX_RUNNING_TERMINALS) {
       throw new SkerryError(
         'BUSY',
         `${MAX_RUNNING_TERMINALS} terminals are running, which is the limit. Close some first.`,
       );
     }
-    const program = {
-      file,
-      args,
-      cwd,
-      size: { cols, rows },
-      env: { ...terminalEnvironment(env, home, id, cwd), ...ownEnv },
-    };
+    const program = { ...programOf(opening, run), cwd, size: { cols, rows } };
     kernel.masker.learn(program.env);
     const { pid = 0 } = await keeper.request('spawn', { id, program }, Buffer.from(preamble));
     return pid;

@@ -79,11 +79,16 @@ CREATE TABLE terminals (
   rows INTEGER NOT NULL,
   owner TEXT NOT NULL,
   agentId TEXT,
+  sandbox TEXT,
+  ports TEXT,
   restore INTEGER NOT NULL,
   -- Its program was ended by a quit or a shutdown.
   interrupted INTEGER,
   createdAt INTEGER NOT NULL
 ) STRICT;
+
+-- Names held for a project's sandboxes, each with the file where git was told to ignore it.
+CREATE TABLE reservations (path TEXT PRIMARY KEY, exclude TEXT) STRICT;
 
 -- The size from each offset of the output on, so that a replay wraps as the original did.
 CREATE TABLE terminalSizes (
@@ -140,6 +145,7 @@ CREATE TABLE agents (
   terminalId TEXT NOT NULL,
   cwd TEXT NOT NULL,
   profile TEXT NOT NULL,
+  sandbox TEXT,
   model TEXT,
   endpoint TEXT,
   owner TEXT NOT NULL,

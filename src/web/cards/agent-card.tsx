@@ -11,9 +11,8 @@ import { AgentChat } from './agent-chat.tsx';
 import { CardFrame } from './card-frame.tsx';
 import { CardMenu } from './card-menu.tsx';
 import { useCuedTerminal, type CardProps } from './cue.ts';
+import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
-
-const UNSANDBOXED = { text: 'Not sandboxed', hint: 'It runs as you, and can reach whatever you can.' };
 
 function AgentMenu({ agent: { id, title, running, status } }: { agent: Agent }) {
   const { call, attempt } = useSession();
@@ -52,6 +51,7 @@ export function AgentCard({ id, cue }: CardProps) {
   const view = useCuedTerminal(cue);
   const agent = useWorkspace(({ agents }) => byId(agents, id));
   const hasTerminal = useWorkspace(({ terminals }) => Boolean(agent && byId(terminals, agent.terminalId)));
+  const ports = useWorkspace(({ terminals }) => agent && byId(terminals, agent.terminalId)?.ports);
   const [chosenFace, setFace] = useState<Agent['face']>();
   if (!agent) return null;
 
@@ -71,7 +71,7 @@ export function AgentCard({ id, cue }: CardProps) {
       facts={[
         { text: short(agent.cwd), hint: agent.cwd },
         { text: name, hint },
-        agent.running ? UNSANDBOXED : { text: 'Ended' },
+        ...(agent.running ? sandboxFacts({ sandbox: agent.sandbox, ports }) : [{ text: 'Ended' }]),
         ...(usage ? [{ text: usage, hint: usage }] : []),
       ]}
       look={AGENT_LOOKS[agent.status]}

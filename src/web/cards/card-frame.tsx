@@ -5,7 +5,7 @@ import { visible } from '../../contract/visible.ts';
 import { Mark } from '../ui/mark.tsx';
 import { Status, type Look } from '../ui/status.tsx';
 
-export type Fact = { text: string; hint?: string };
+export type Fact = { text: string; hint?: string; href?: string };
 
 type Props = {
   mark: string;
@@ -43,9 +43,15 @@ export function CardFrame({ mark, title, facts, look, step, menu, onEnter, child
           {name}
         </h2>
         <ul className="card-facts">
-          {facts.map(({ text, hint }) => (
+          {facts.map(({ text, hint, href }) => (
             <li key={text} className="truncate" title={hint}>
-              {visible(text)}
+              {href ? (
+                <a className="nodrag" href={href} target="_blank" rel="noreferrer">
+                  {text}
+                </a>
+              ) : (
+                visible(text)
+              )}
             </li>
           ))}
         </ul>

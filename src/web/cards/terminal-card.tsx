@@ -4,6 +4,7 @@ import { terminalLook } from '../ui/status.tsx';
 import { CardFrame } from './card-frame.tsx';
 import { CardMenu } from './card-menu.tsx';
 import { useCuedTerminal, type CardProps } from './cue.ts';
+import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
 
 export function TerminalCard({ id, cue }: CardProps) {
@@ -48,7 +49,11 @@ export function TerminalCard({ id, cue }: CardProps) {
     <CardFrame
       mark="terminal"
       title={title}
-      facts={[{ text: short(cwd), hint: cwd }, ...(opener ? [{ text: `Opened by ${opener}` }] : [])]}
+      facts={[
+        { text: short(cwd), hint: cwd },
+        ...(terminal.owner === 'person' ? [] : sandboxFacts(terminal)),
+        ...(opener ? [{ text: `Opened by ${opener}` }] : []),
+      ]}
       look={terminalLook(terminal)}
       step={short(cwd)}
       menu={menu}

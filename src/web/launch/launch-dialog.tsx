@@ -25,6 +25,7 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
   const [providerId, setProviderId] = useState(start.provider);
   const [folder, setFolder] = useState(recent[0] ?? '');
   const [chosenProfile, setChosenProfile] = useState<Profile>();
+  const [confirmed, setConfirmed] = useState(false);
   const [prompt, setPrompt] = useState('');
   const folderInput = useRef<HTMLInputElement>(null);
   const promptInput = useRef<HTMLTextAreaElement>(null);
@@ -56,6 +57,7 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
         provider: provider.id,
         cwd,
         profile,
+        confirm: confirmed,
         ...options,
         prompt: prompt.trim() || undefined,
       });
@@ -104,6 +106,18 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
             ))}
           </div>
         </fieldset>
+        {profile === 'unconfined' && (
+          <label className="launch-confirm">
+            <input
+              type="checkbox"
+              required
+              checked={confirmed}
+              onChange={({ target }) => setConfirmed(target.checked)}
+            />
+            I accept that it acts as me, with no sandbox and no prompts. Only the guard checks it, and a program can get
+            past the guard.
+          </label>
+        )}
         <LaunchOptions provider={provider} cwd={cwd} />
         <label className="field">
           <span className="label">Prompt</span>

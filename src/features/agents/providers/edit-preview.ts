@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
 import { structuredPatch } from 'diff';
+import { hasCode } from '../../../contract/errors.ts';
 import type { Subject } from '../../../contract/inbox.ts';
+import { readPlainFile } from '../../../platform/folders.ts';
 
 /** Past these, the diff shows all the old text going and all the new coming, which is just as true. */
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -11,11 +12,9 @@ export type Replacement = { before?: string; after: string; everywhere?: boolean
 
 function contentOf(path: string) {
   try {
-    const stat = statSync(path, { throwIfNoEntry: false });
-    if (!stat) return '';
-    return stat.isFile() && stat.size <= MAX_FILE_BYTES ? readFileSync(path, 'utf8') : undefined;
-  } catch {
-    return undefined;
+    return readPlainFile(path, MAX_FILE_BYTES);
+  } catch (error) {
+    return hasCode(error, 'ENOENT') ? '' : undefined;
   }
 }
 

@@ -11,7 +11,7 @@ export function ownProvider(id: string, { name = id, command, args = [], acp }: 
     ...about,
     face: 'terminal',
     apiProtocols: [],
-    profiles: ['ask'],
+    profiles: ['ask', 'auto'],
     plan({ profile, prompt, model, conversation, args: more }) {
       const unmet = [
         profile === 'plan' && 'the plan profile',

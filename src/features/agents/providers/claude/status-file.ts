@@ -1,7 +1,8 @@
 /** Claude Code keeps `sessions/PID.json` up to date. It is the only signal of an Esc, or of a dialog that has no hook. */
-import { existsSync, readdirSync, readFileSync, watch, type FSWatcher } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, realpathSync, watch, type FSWatcher } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
+import { readPlainFile } from '../../../../platform/folders.ts';
 import type { Memo } from '../../provider.ts';
 
 const StatusFile = z.object({
@@ -17,9 +18,13 @@ export type Status = z.infer<typeof StatusFile>;
 /** When the system has no watches left to give. */
 const POLL_MS = 500;
 
+const MAX_FILE_BYTES = 64 * 1024;
+
 function readStatus(path: string) {
   try {
-    return StatusFile.parse(JSON.parse(readFileSync(path, 'utf8')));
+    return StatusFile.parse(
+      JSON.parse(readPlainFile(join(realpathSync(dirname(path)), basename(path)), MAX_FILE_BYTES) ?? ''),
+    );
   } catch {
     // It is gone, or half written; in that case another change follows.
     return undefined;
@@ -28,7 +33,7 @@ function readStatus(path: string) {
 
 /** The file is found by its conversation, since a launcher script gives the CLI another pid than its terminal's. */
 export function watchStatus(memo: () => Memo, onChange: () => void) {
-  const folder = join(memo().configFolder ?? '', 'sessions');
+  const folder = join(memo().runFolder ?? memo().configFolder ?? '', 'sessions');
   let path: string | undefined;
   let watcher: FSWatcher | undefined;
   let poll: NodeJS.Timeout | undefined;

@@ -1,5 +1,5 @@
 /** Only the status line's command is told the cost, the context and the limits. Ours replaces the person's, so it runs theirs too. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Host } from '../../provider.ts';
@@ -9,6 +9,8 @@ const OwnSettings = z.object({ statusLine: z.looseObject({ command: z.string() }
 
 function statusLineIn(path: string) {
   try {
+    // A pipe, which a sandboxed agent could leave for its child, would never end.
+    if (!statSync(path).isFile()) return undefined;
     return OwnSettings.parse(JSON.parse(new TextDecoder().decode(readFileSync(path)))).statusLine;
   } catch {
     return undefined;

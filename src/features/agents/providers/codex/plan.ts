@@ -65,7 +65,8 @@ export async function plan(launch: Launch): Promise<Plan> {
     args: [
       '--no-daemon',
       // Codex asks only to leave its sandbox, so with one that only reads it asks about every change.
-      '--sandbox=read-only',
+      // Under auto nobody is asked, and ours is around it.
+      `--sandbox=${profile === 'auto' ? 'danger-full-access' : 'read-only'}`,
       `--ask-for-approval=${profile === 'plan' ? 'never' : 'on-request'}`,
       ...set('approvals_reviewer', 'user'),
       ...set('mcp_servers.skerry', server),

@@ -1,5 +1,5 @@
 /** Follows the rollout file that Codex appends to. It is the only signal of a failed turn, and has the usage and limits. */
-import { unwatchFile, watchFile } from 'node:fs';
+import { constants, unwatchFile, watchFile } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { z } from 'zod';
 import { linesForward, rowOf } from '../../jsonl.ts';
@@ -63,7 +63,7 @@ export function followRollout(path: string, host: Host, onTurnEnd: (end: TurnEnd
   let stopped = false;
 
   async function read() {
-    const file = await open(path);
+    const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       const { size } = await file.stat();
       for await (const line of linesForward(file, (offset ??= Math.max(0, size - TAIL_BYTES)), size)) {

@@ -15,7 +15,9 @@ const Reply = z.object({
   result: z.object({ data: z.array(z.object({ hooks: z.array(Hook) })) }).optional(),
 });
 
-export async function trustFor({ file, cwd, env }: Launch, hookFlags: string[]) {
+export async function trustFor({ file, sandbox, env, ...launch }: Launch, hookFlags: string[]) {
+  // This runs outside, and only at its top are a sandboxed project's settings locked.
+  const cwd = sandbox ?? launch.cwd;
   const server = spawn(file, [...hookFlags, 'app-server'], { cwd, env, timeout: PATIENCE_MS });
   let complaint = '';
   server.on('error', ({ message }) => (complaint = message));

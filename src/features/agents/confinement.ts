@@ -1,0 +1,19 @@
+/** A sandboxed agent names paths that the daemon, which is outside, would read for it. These keep it to its own. */
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Subject } from '../../contract/inbox.ts';
+import { isWithin } from '../sandbox/index.ts';
+import type { AgentRecord } from './records.ts';
+
+/** Its transcript's path, unless that leads out of its CLI's own folder. */
+export function transcriptOf({ sandbox, memo: { transcript, cliFolder } }: AgentRecord) {
+  if (sandbox === undefined || transcript === undefined) return transcript;
+  const path = existsSync(transcript) ? realpathSync(transcript) : resolve(transcript);
+  return cliFolder && isWithin(path, cliFolder) && path.endsWith('.jsonl') ? path : undefined;
+}
+
+/** A diff shows a file's lines, and agents can read the inbox. */
+export function withinBounds(subject: Subject, { sandbox }: AgentRecord): Subject {
+  if (sandbox === undefined || subject.type !== 'edit' || isWithin(resolve(subject.path), sandbox)) return subject;
+  return { ...subject, diff: '(not shown, since the file is outside the project)' };
+}

@@ -1,0 +1,48 @@
+/** What a sandbox reaches without asking. */
+import { resolve } from 'node:path';
+import type { Env } from '../../platform/environment.ts';
+import { readIfPresent } from '../../platform/home.ts';
+import { MODEL_VARIABLES, type Cli } from './clis.ts';
+import { cliFolder, userHomeOf } from './home-access.ts';
+
+/** Where packages and source come from. */
+const PUBLIC_SOURCES = `
+  *.npmjs.org *.yarnpkg.com nodejs.org jsr.io *.jsr.io pypi.org *.pythonhosted.org crates.io *.crates.io *.rust-lang.org
+  *.golang.org go.dev rubygems.org *.rubygems.org *.maven.org *.maven.apache.org *.gradle.org *.nuget.org *.packagist.org
+  pub.dev *.hex.pm github.com *.github.com *.githubusercontent.com gitlab.com`
+  .trim()
+  .split(/\s+/);
+
+const URL_SETTING = /^[^#\n]*?base_?url.*/gim;
+const URL_VALUE = /base_?url["']?\s*[=:]\s*["']?(https?:\/\/[^\s"']+)/gi;
+const LOOPBACK = /^(?:localhost|127\.0\.0\.1|\[::1\]):(\d+)$/;
+
+export const variablesOf = (cli?: Cli) => cli?.variables ?? MODEL_VARIABLES;
+
+/** The URLs that the person has given a CLI for its model. No sandbox can write the files that are read for them. */
+export function modelUrls(cli: Cli | undefined, env: Env) {
+  const inFiles = cli?.settings?.flatMap((name) => {
+    const text = readIfPresent(
+      resolve(
+        cliFolder(cli, env),
+        name.replace('~', () => userHomeOf(env)),
+      ),
+    );
+    const lines = text?.toString().match(URL_SETTING) ?? [];
+    return [...lines.join('\n').matchAll(URL_VALUE)].map(([, url = '']) => url);
+  });
+  const names = Object.keys(env).filter((name) => name.endsWith('BASE_URL') && variablesOf(cli).test(name));
+  return [...names.map((name) => env[name] ?? ''), ...(inFiles ?? [])];
+}
+
+function hostOf(url: string) {
+  const { hostname, port, protocol } = new URL(url);
+  return `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`;
+}
+
+/** Clients send nothing for loopback to a proxy, so those ports are carried in as they are. */
+export function networkFor(urls: string[], hosts: string[]) {
+  const all = [...new Set([...PUBLIC_SOURCES, ...hosts, ...urls.filter((url) => URL.canParse(url)).map(hostOf)])];
+  const ports = all.map((host) => Number(LOOPBACK.exec(host)?.[1])).filter((port) => port >= 1024);
+  return { hosts: all, ports: [...new Set(ports)] };
+}
