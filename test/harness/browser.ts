@@ -44,9 +44,11 @@ export async function openCanvas(page: Page, skerry: Skerry) {
 
 export const cardOf = (page: Page, id: string) => page.locator(`[data-id="${id}"]`).getByRole('article');
 
-/** The rows that a card's terminal shows. */
+/** The rows that a card's terminal shows: as drawn in the DOM, or else as told to assistive technology. */
 export async function rowsOf(card: ReturnType<typeof cardOf>) {
-  const rows = await card.locator('.xterm-rows > div').allTextContents();
+  const drawn = await card.locator('.xterm.shown .xterm-rows > div').allTextContents();
+  const told = () => card.locator('.terminal-picture').allTextContents();
+  const rows = drawn.length > 0 ? drawn : (await told()).flatMap((text) => text.split('\n'));
   return rows.map((row) => row.replaceAll('\u00a0', ' ').trimEnd());
 }
 

@@ -90,7 +90,7 @@ describe('the canvas', () => {
     await page.mouse.wheel(0, 40);
     await expect.poll(async () => (await card.boundingBox()).y).toBeLessThan(y);
 
-    const line = await card.getByText('some words then word95').boundingBox();
+    const line = await card.locator('.xterm').getByText('some words then word95').boundingBox();
     await page.mouse.dblclick(line.x + line.width - 8, line.y + line.height / 2);
     await page.context().grantPermissions(['clipboard-read']);
     expect(await page.evaluate(() => document.execCommand('copy') && navigator.clipboard.readText())).toBe('word95');

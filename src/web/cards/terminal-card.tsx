@@ -1,4 +1,4 @@
-import { Power, RotateCw, Trash2 } from 'lucide-react';
+import { Pin, PinOff, Power, RotateCw, Search, Trash2 } from 'lucide-react';
 import { byId, useSession, useShortPath, useWorkspace } from '../session/session.ts';
 import { terminalLook } from '../ui/status.tsx';
 import { CardFrame } from './card-frame.tsx';
@@ -15,7 +15,7 @@ export function TerminalCard({ id, cue }: CardProps) {
   const opener = useWorkspace(({ agents }) => terminal && byId(agents, terminal.owner)?.title);
   if (!terminal) return null;
 
-  const { title, cwd } = terminal;
+  const { title, cwd, restore } = terminal;
   const running = terminal.status === 'running';
   const ending = running ? 'This ends the programs that run in it. ' : '';
   const menu = (
@@ -23,6 +23,12 @@ export function TerminalCard({ id, cue }: CardProps) {
       title={title}
       rename={(renamed) => call('terminal.rename', { id, title: renamed })}
       verbs={[
+        { name: 'Find', icon: Search, run: () => view.current?.find?.() },
+        {
+          name: restore ? 'Forget after a reboot' : 'Keep after a reboot',
+          icon: restore ? PinOff : Pin,
+          run: () => attempt('terminal.keep', { id, restore: !restore }),
+        },
         {
           name: 'Restart',
           icon: RotateCw,

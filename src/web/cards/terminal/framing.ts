@@ -1,30 +1,23 @@
-import type { Terminal } from '@xterm/xterm';
+import { MAX_COLS, MAX_ROWS } from '../../../contract/limits.ts';
+import type { Size } from '../../../contract/terminal.ts';
+import { SCROLLBAR_WIDTH, type Theme } from './theme.ts';
 
-/** The rows down to the cursor or the last text, whichever is lower. */
-function usedRows({ buffer: { active }, rows }: Terminal) {
-  let used = rows;
-  while (
-    used > active.cursorY + 1 &&
-    !active
-      .getLine(active.viewportY + used - 1)
-      ?.translateToString()
-      .trim()
-  )
-    used--;
-  return used;
-}
+/** `width` and `height` are as large as the terminal may be. A footer may leave only `openHeight` of that in sight. */
+export type Room = { width: number; height: number; openHeight: number };
+
+export const sizeFor = ({ width, height }: Room, { cell }: Theme): Size => ({
+  cols: Math.max(2, Math.min(MAX_COLS, Math.floor((width - SCROLLBAR_WIDTH) / cell.width))),
+  rows: Math.max(1, Math.min(MAX_ROWS, Math.floor(height / cell.height))),
+});
 
 /**
- * Keeps what matters in sight without resizing the program. A grid that another viewer made larger than `room`
- * is scaled down, and when a footer leaves only `opening` of the room, the grid slides up to keep its last line there.
+ * Keeps what matters in sight without resizing the program. A grid that another viewer made larger than the room
+ * is scaled down, and under a footer it slides up, as far as the cursor or the last text needs.
  */
-export function frame(xterm: Terminal, room: HTMLElement, opening: HTMLElement) {
-  const { element, dimensions } = xterm;
-  if (!element || !dimensions) return;
-  const { canvas, cell } = dimensions.css;
-  const scale = Math.min(1, room.clientWidth / canvas.width, room.clientHeight / canvas.height);
-  const hidden = Math.max(0, usedRows(xterm) * cell.height * scale - opening.clientHeight);
-  const slide = Math.ceil(hidden / (cell.height * scale)) * cell.height * scale;
-  element.style.width = `${100 / scale}%`;
-  element.style.transform = `translateY(${-slide}px) scale(${scale})`;
+export function frame(room: Room, { cell }: Theme, { cols, rows }: Size, texts: string[], cursorY = 0) {
+  const scale = Math.min(1, room.width / (cols * cell.width), room.height / (rows * cell.height));
+  const used = Math.max(cursorY, texts.findLastIndex(Boolean)) + 1;
+  const rowHeight = cell.height * scale;
+  const hidden = Math.max(0, Math.ceil(used - room.openHeight / rowHeight - 0.01));
+  return { scale, transform: `translateY(${-hidden * rowHeight}px) scale(${scale})` };
 }

@@ -44,3 +44,35 @@ export function shareWheel(host: HTMLElement, signal: AbortSignal) {
   host.addEventListener('wheel', passOn, { capture: true, passive: false, signal });
   host.addEventListener('wheel', (event) => event.stopPropagation(), { passive: true, signal });
 }
+
+/** A press that has waited longer, as for a daemon that was away, would come as a surprise. */
+const MAX_HELD_MS = 3000;
+
+/**
+ * Until its snapshot has come, an emulator knows neither the text nor whether the program wants the mouse.
+ * A press in `host` and all that follows it wait for the function that this returns.
+ */
+export function holdPointer(host: HTMLElement, onPress: () => void, signal: AbortSignal) {
+  const released = new AbortController();
+  const held: MouseEvent[] = [];
+
+  function hold(event: MouseEvent) {
+    const isPress = event.type === 'mousedown';
+    if (isPress ? !host.contains(event.target as Node) : held.length === 0) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    held.push(event);
+    if (isPress) onPress();
+    // The rest of the page must not wait too.
+    if (event.timeStamp - (held[0]?.timeStamp ?? 0) > MAX_HELD_MS) held.length = 0;
+  }
+
+  for (const type of ['mousedown', 'mousemove', 'mouseup'] as const)
+    addEventListener(type, hold, { capture: true, signal: AbortSignal.any([signal, released.signal]) });
+
+  return (screen: HTMLElement) => {
+    released.abort();
+    if (performance.now() - (held[0]?.timeStamp ?? 0) > MAX_HELD_MS) return;
+    for (const event of held.splice(0)) screen.dispatchEvent(new MouseEvent(event.type, event));
+  };
+}

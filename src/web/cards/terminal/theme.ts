@@ -1,43 +1,73 @@
-import type { ITheme, Terminal } from '@xterm/xterm';
-import { onThemeChange } from '../../ui/appearance.ts';
+/** The font, cell and colours that both forms of a terminal are drawn with, so that one can replace the other unseen. */
+import type { ITerminalOptions, ITheme } from '@xterm/xterm';
+import type { Settings } from '../../../contract/settings.ts';
 
-const FONT_SIZE = 13;
+export type Font = Pick<Settings, 'fontFamily' | 'fontSize'>;
 
-const token = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+export const SCROLLBAR_WIDTH = 8;
 
-const HUES = ['Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan'];
+/** Programs choose colours for a background that they can only guess. */
+export const MIN_CONTRAST = 4.5;
 
-function theme(): ITheme {
-  const hues = HUES.flatMap((hue) =>
-    [hue.toLowerCase(), `bright${hue}`].map((key) => [key, token(`ansi-${hue.toLowerCase()}`)] as const),
-  );
+const HUES = ['red', 'green', 'yellow', 'blue', 'magenta', 'cyan'];
+const ANSI_NAMES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
+
+/** The build shortens `#ffffff`, and all that reads these wants six digits. */
+const token = (name: string) =>
+  getComputedStyle(document.documentElement)
+    .getPropertyValue(`--${name}`)
+    .replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
+
+function familiesOf({ fontFamily }: Font) {
+  const own = fontFamily.split(',').map((name) => name.replaceAll(/[^\p{L}\p{N} ._+-]/gu, '').trim());
+  return [...own.filter(Boolean).map((name) => `"${name}"`), '"Terminal Symbols"', token('mono')].join(', ');
+}
+
+/** Cells are measured once, so the fonts must be there first. Without them, the fallback is measured. */
+export const loadFonts = (font: Font) => document.fonts.load(`1px ${familiesOf(font)}`, 'W⏸').catch(() => undefined);
+
+/** As xterm.js measures it. */
+function cellOf(fontSize: number, fontFamily: string) {
+  const ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  ruler.font = `${fontSize}px ${fontFamily}`;
+  const { width, fontBoundingBoxAscent: baseline, fontBoundingBoxDescent: descent } = ruler.measureText('W');
+  return { width, height: Math.ceil((baseline + descent) * devicePixelRatio) / devicePixelRatio, baseline };
+}
+
+/** WebGL cuts a cell to whole pixels. At this size it has nothing to cut; the smaller one is favoured, since it fits. */
+function sizeForWholePixels(fontSize: number, fontFamily: string) {
+  const pixels = cellOf(fontSize, fontFamily).width * devicePixelRatio;
+  return Math.ceil((100 * fontSize * Math.floor(pixels + 0.25)) / pixels + 1) / 100;
+}
+
+export function themeOf(font: Font, wholePixels: boolean) {
+  const fontFamily = familiesOf(font);
+  const fontSize = wholePixels ? sizeForWholePixels(font.fontSize, fontFamily) : font.fontSize;
+  const hues = HUES.map((hue) => token(`ansi-${hue}`));
   return {
-    ...Object.fromEntries(hues),
-    background: token('sunken'),
+    fontFamily,
+    fontSize,
+    cell: cellOf(fontSize, fontFamily),
     foreground: token('text'),
-    cursor: token('text'),
-    cursorAccent: token('sunken'),
-    selectionBackground: token('selection'),
-    black: token('ansi-black'),
-    brightBlack: token('dim'),
-    white: token('ansi-white'),
-    brightWhite: '#ffffff',
-    overviewRulerBorder: token('sunken'),
+    background: token('sunken'),
+    selection: token('selection'),
+    accent: token('accent'),
+    ansi: [token('ansi-black'), ...hues, token('ansi-white'), token('dim'), ...hues, '#ffffff'],
   };
 }
 
-/** xterm.js measures its cells once, so the font must be there first. Without it, the fallback is measured. */
-export const loadFont = () => document.fonts.load(`${FONT_SIZE}px ${token('mono')}`).catch(() => undefined);
+export type Theme = ReturnType<typeof themeOf>;
 
-export const appearance = () => ({
-  fontFamily: token('mono'),
-  fontSize: FONT_SIZE,
-  theme: theme(),
-  // Programs choose colours for a background that they can only guess.
-  minimumContrastRatio: 4.5,
-  scrollbar: { width: 8 },
-});
-
-export function followColourScheme(xterm: Terminal, signal: AbortSignal) {
-  onThemeChange(() => (xterm.options.theme = theme()), signal);
+export function optionsOf({ fontFamily, fontSize, foreground, background, selection, ansi }: Theme): ITerminalOptions {
+  const names = [...ANSI_NAMES.map((name) => name.toLowerCase()), ...ANSI_NAMES.map((name) => `bright${name}`)];
+  const theme: ITheme = {
+    ...Object.fromEntries(names.map((name, index) => [name, ansi[index]])),
+    foreground,
+    background,
+    cursor: foreground,
+    cursorAccent: background,
+    selectionBackground: selection,
+    overviewRulerBorder: background,
+  };
+  return { fontFamily, fontSize, theme };
 }
