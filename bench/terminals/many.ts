@@ -58,12 +58,16 @@ export async function memoryRows(ours, tmux) {
   ];
 }
 
-/** Each program redraws 12 rows ten times a second. Every screen is read at the end, so work that was put off counts. */
-export async function busyRows(ours, tmux) {
+/** A command that, in this folder, redraws 12 rows ten times a second. */
+export function redrawingIn(folder: string) {
   const { 'full-screen': frame } = workloads();
-  writeFileSync(join(ours.project, 'frames'), Array.from({ length: 50 }, () => frame(12)).join('\n'));
-  const redraw =
-    'mapfile -t all < frames; while :; do for each in "${all[@]}"; do printf %s "$each"; read -t 0.1; done; done';
+  writeFileSync(join(folder, 'frames'), Array.from({ length: 50 }, () => frame(12)).join('\n'));
+  return 'mapfile -t all < frames; while :; do for each in "${all[@]}"; do printf %s "$each"; read -t 0.1; done; done';
+}
+
+/** Every screen is read at the end, so work that was put off counts. */
+export async function busyRows(ours, tmux) {
+  const redraw = redrawingIn(ours.project);
 
   await openAll(tmux, redraw);
   const peer = await cpuDuring(tmux.pids, () => sleep(BUSY_MS));

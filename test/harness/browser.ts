@@ -5,7 +5,6 @@ import type { Skerry } from './skerry.ts';
 
 /** With these, Chromium makes no connection of its own. */
 const QUIET = [
-  '--disable-gpu',
   '--disable-quic',
   '--no-first-run',
   '--disable-background-networking',
@@ -13,10 +12,10 @@ const QUIET = [
   '--disable-sync',
 ];
 
-export function launchBrowser() {
+export function launchBrowser(graphics = ['--disable-gpu']) {
   const executablePath = findProgram('chromium', foldersOnPath(process.env.PATH));
   if (!executablePath) throw new Error('chromium is not on PATH. `npm test` installs it.');
-  return chromium.launch({ executablePath, args: QUIET, ignoreDefaultArgs: ['--hide-scrollbars'] });
+  return chromium.launch({ executablePath, args: [...QUIET, ...graphics], ignoreDefaultArgs: ['--hide-scrollbars'] });
 }
 
 /** A page in a profile of its own. `faults` gathers its uncaught errors and its breaches of the content policy. */
@@ -42,6 +41,10 @@ export async function openCanvas(page: Page, skerry: Skerry) {
   await page.getByRole('navigation', { name: 'Dock' }).waitFor();
 }
 
+/** The page's first view of the canvas will be this one. */
+export const startAt = (page: Page, camera: { x: number; y: number; zoom: number }) =>
+  page.addInitScript((first) => void (sessionStorage['skerry.camera'] ??= JSON.stringify(first)), camera);
+
 export const cardOf = (page: Page, id: string) => page.locator(`[data-id="${id}"]`).getByRole('article');
 
 /** The rows that a card's terminal shows: as drawn in the DOM, or else as told to assistive technology. */
@@ -50,6 +53,13 @@ export async function rowsOf(card: ReturnType<typeof cardOf>) {
   const told = () => card.locator('.terminal-picture').allTextContents();
   const rows = drawn.length > 0 ? drawn : (await told()).flatMap((text) => text.split('\n'));
   return rows.map((row) => row.replaceAll('\u00a0', ' ').trimEnd());
+}
+
+/** Where on the screen a cell of a terminal of the default size is, counted from 1, in whichever form it has. */
+export async function cellOf(card: ReturnType<typeof cardOf>, column: number, row: number) {
+  const grid = card.locator('.terminal-picture canvas, .xterm.shown .xterm-screen').filter({ visible: true });
+  const { x, y, width, height } = await grid.first().evaluate((element) => element.getBoundingClientRect().toJSON());
+  return [x + ((column - 0.5) * width) / 100, y + ((row - 0.5) * height) / 30] as const;
 }
 
 export async function drag(page, from, by) {

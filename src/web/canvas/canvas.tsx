@@ -94,7 +94,7 @@ function Layout() {
     <DeskContext value={desk}>
       <main className="canvas">
         <Panels />
-        <TerminalHost>
+        <TerminalHost onMove={desk.camera.subscribe}>
           <Board />
         </TerminalHost>
       </main>

@@ -42,7 +42,8 @@ export async function textOf(session: Session, id: string, transfer: DataTransfe
   const text = transfer.getData('text/plain');
   // A spreadsheet copies its cells both as text and as a picture. A file manager adds the file's name or address.
   const isText = text !== '' && (transfer.files.length === 0 || (isPaste && transfer.types.includes('text/html')));
-  if (isText && new Blob([text]).size > MAX_PASTE_BYTES) throw new Error('That is over 4 MiB. Drop it as a file instead.');
+  if (isText && new Blob([text]).size > MAX_PASTE_BYTES)
+    throw new Error('That is over 4 MiB. Drop it as a file instead.');
   if (isText) return text.replace(CONTROLS, '');
   const files = transfer.files.length === 0 && isPaste ? await copiedPictures() : [...transfer.files];
   let paths = '';
