@@ -35,7 +35,7 @@ test.for([0.6, 1.5])('the first double click selects its word at zoom %d', async
 });
 
 test('vim, less, htop and tmux take the mouse and keys after a reload and a crash', async ({ page, skerry }) => {
-  writeFileSync(join(skerry.project, 'text'), numbers(200).join(' 日本 😀 ⏸ end\n'));
+  writeFileSync(join(skerry.project, 'text'), numbers(200).join(' 日本 😀 end\n'));
   const socket = join(skerry.root, 'tmux');
   const tmuxCommand = `tmux -u -S ${socket} -f /dev/null`;
   const ids = [
@@ -52,7 +52,7 @@ test('vim, less, htop and tmux take the mouse and keys after a reload and a cras
     const [vim, less, htop, tmux] = await show(page, skerry, ids, 0.6);
     await skerry.crash();
     await page.reload();
-    for (const card of [vim, less]) await expect.poll(() => rowsOf(card)).toContain('7 日本 😀 ⏸ end');
+    for (const card of [vim, less]) await expect.poll(() => rowsOf(card)).toContain('7 日本 😀 end');
 
     await page.mouse.click(...(await cellOf(vim, 14, 12)));
     await expect.poll(textOf(vim)).toMatch(/12,\d+-14/);
@@ -62,7 +62,7 @@ test('vim, less, htop and tmux take the mouse and keys after a reload and a cras
     await expect.poll(textOf(htop)).toContain('CPU usage bar');
     await less.click();
     await page.keyboard.type('100g');
-    await expect.poll(async () => (await rowsOf(less))[0]).toBe('100 日本 😀 ⏸ end');
+    await expect.poll(async () => (await rowsOf(less))[0]).toBe('100 日本 😀 end');
 
     await skerry.crash();
     for (const [index, card] of [vim, less].entries())

@@ -1,4 +1,4 @@
-import { CirclePause, Download, Power, Trash2 } from 'lucide-react';
+import { CirclePause, Download, Power, Search, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '../../contract/agent.ts';
 import { download } from '../chat/download.ts';
@@ -14,7 +14,7 @@ import { useCuedTerminal, type CardProps } from './cue.ts';
 import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
 
-function AgentMenu({ agent: { id, title, running, status } }: { agent: Agent }) {
+function AgentMenu({ agent: { id, title, running, status }, find }: { agent: Agent; find?: () => void }) {
   const { call, attempt } = useSession();
   const inTurn = status === 'working' || status === 'needs-you';
   const ending = running ? 'This ends the agent and whatever it is doing. ' : '';
@@ -23,6 +23,7 @@ function AgentMenu({ agent: { id, title, running, status } }: { agent: Agent }) 
       title={title}
       rename={(renamed) => call('agent.rename', { id, title: renamed })}
       verbs={[
+        find !== undefined && { name: 'Find', icon: Search, run: find },
         inTurn && { name: 'Interrupt', icon: CirclePause, run: () => attempt('agent.interrupt', { id }) },
         {
           name: 'Export as Markdown',
@@ -81,7 +82,7 @@ export function AgentCard({ id, cue }: CardProps) {
           <button className="button quiet" onClick={() => setFace(isChat ? 'terminal' : 'chat')}>
             {isChat ? 'Terminal' : 'Chat'}
           </button>
-          <AgentMenu agent={agent} />
+          <AgentMenu agent={agent} find={isChat ? undefined : () => view.current?.find?.()} />
         </>
       }
       onEnter={() => view.current?.focus()}

@@ -2,6 +2,7 @@
 import type { Terminal } from '@xterm/xterm';
 import { trackOtherKeys } from '../../../contract/emulation.ts';
 import { chordOf, type Preset } from '../../commands/chords.ts';
+import { commitCompositionsAtOnce } from './internals.ts';
 
 type Verb = 'copy' | 'copySelected' | 'paste' | 'find';
 
@@ -23,6 +24,7 @@ type Verbs = { preset: () => Preset; copy: (text: string) => void; find: () => v
 
 export function takeOwnKeys(xterm: Terminal, { preset, copy, find }: Verbs) {
   xterm.attachCustomKeyEventHandler((event) => {
+    if (event.isComposing) return false;
     const verb = VERBS[preset()][chordOf(event) ?? ''];
     if (!verb || (verb === 'copySelected' && !xterm.hasSelection())) return true;
     // The browser itself pastes, since it needs no permission to.
@@ -38,6 +40,7 @@ export function takeOwnKeys(xterm: Terminal, { preset, copy, find }: Verbs) {
 
 /** xterm.js speaks the kitty protocol. Where it sends a bare Enter instead, the program may want modifyOtherKeys. */
 export function onInput(xterm: Terminal, send: (input: string | Uint8Array) => void) {
+  commitCompositionsAtOnce(xterm);
   const otherKeys = trackOtherKeys(xterm);
   let modifiedEnter: string | undefined;
 
