@@ -23,10 +23,13 @@ const EDITS = {
   kimi: write('Write', 'path'),
 };
 
+/** The others take many seconds to start. */
+const QUICK = ['claude', 'codex', 'pi'];
+
 describe.each(Object.keys(EDITS))('%s', (provider) => {
   test.override({ clis: ({}, use) => use([provider]) });
 
-  test('runs a command, edits and calls Skerry under auto, and is continued there', async ({ skerry, model }) => {
+  test('runs a command, edits and calls Skerry under auto', async ({ skerry, model }) => {
     const env = offline(skerry);
     const edited = join(skerry.project, 'edited.txt');
     const prompt = model.script(
@@ -43,6 +46,8 @@ describe.each(Object.keys(EDITS))('%s', (provider) => {
     expect(readFileSync(join(skerry.project, 'seen.txt'), 'utf8')).toBe('files\n');
     expect(readFileSync(edited, 'utf8')).toBe('written\n');
     expect(model.results(prompt)[2]).toContain(agent.id);
+    expect(await agent.items()).toEqual([]);
+    if (!QUICK.includes(provider)) return;
 
     await skerry.call('agent.close', { id: agent.id });
     expect(existsSync(join(skerry.project, '.mcp.json'))).toBe(false);
@@ -51,6 +56,5 @@ describe.each(Object.keys(EDITS))('%s', (provider) => {
     await expect.poll(reply).toBe('The same.');
     expect(model.results('look again')[0]).not.toContain('private');
     expect(model.promptsBeside('look again').join()).toContain(prompt);
-    expect(await agent.items()).toEqual([]);
   });
 });

@@ -15,6 +15,7 @@ import { hold } from '../harness/model/script.ts';
 import { offline } from '../harness/offline.ts';
 import { test } from '../harness/page-fixtures.ts';
 import { createSandbox, ROOT } from '../harness/sandbox.ts';
+import { startSecretService } from '../harness/secret-service.ts';
 import { BUILT_CLI, skerryIn, type Skerry } from '../harness/skerry.ts';
 
 const NOBODY = '65534';
@@ -218,7 +219,13 @@ test('two agents in one project each show their own status, and one that ends un
 }) => {
   git(skerry.project, 'init', '-q');
   const prompt = model.script('think for ever', { until: hold().until });
-  const options = { profile: 'auto', env: offline(skerry), prompt };
+  await skerry.cli('quit', '--yes');
+  Object.assign(skerry.env, await startSecretService(skerry));
+  await skerry.start();
+  // Only the endpoint names the model, which the sandbox must then reach.
+  await skerry.call('endpoint.save', { name: 'own', protocol: 'anthropic', baseUrl: model.url, key: 'a-dummy-key' });
+  const env = offline(skerry, { ANTHROPIC_BASE_URL: '' });
+  const options = { profile: 'auto', endpoint: 'own', env, prompt };
   const [first, second] = [await launch(skerry, options), await launch(skerry, options)];
   for (const agent of [first, second]) await agent.shows('esc to interrupt');
   await expect.poll(() => model.promptsBeside(prompt).length).toBeGreaterThan(0);
