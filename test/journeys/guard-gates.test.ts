@@ -1,12 +1,16 @@
 /** The guard in front of each real CLI. */
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { describe, expect } from 'vitest';
 import { post } from '../../src/client/http.ts';
 import { environmentOf, signalAll } from '../../src/platform/processes.ts';
 import { launch } from '../harness/agents.ts';
 import { test } from '../harness/fixtures.ts';
 import { hold } from '../harness/model/script.ts';
+
+/** Waiting a hung daemon out takes ten seconds. */
+const ONE_OF_EACH_GATE = ['claude', 'codex', 'pi'];
 
 function outsideFile({ userHome }) {
   mkdirSync(join(userHome, 'code/other'));
@@ -42,20 +46,27 @@ describe.for(['claude', 'codex', 'opencode', 'qwen', 'pi', 'gemini'])('%s', (pro
       await skerry.call('inbox.answer', { id: item.id, answer: 'allow' });
       expect([await agent.reply(), existsSync(join(file, '../b.txt'))]).toEqual(['Added.', true]);
 
-      // As when there is no daemon, the port takes connections and nothing answers.
-      const turn = hold();
-      await agent.send(
-        model.script('now it is down', { shell: `rm ${file}`, until: turn.until }, { say: 'Tried again.' }),
-      );
-      await expect.poll(() => model.promptsBeside('now it is down')).not.toEqual([]);
-      const { pid } = await skerry.call('daemon.status', {});
-      signalAll([pid], 'SIGSTOP');
-      turn.release();
-      await expect
-        .poll(() => model.results('now it is down'), { timeout: 100_000 })
-        .toHaveLength(1)
-        .finally(() => signalAll([pid], 'SIGKILL'));
-      expect(existsSync(file)).toBe(true);
+      async function deleteWhile(cue: string, takeDown: (pid: number) => unknown) {
+        const turn = hold();
+        await agent.send(model.script(cue, { shell: `rm ${file}`, until: turn.until }, { say: 'Tried again.' }));
+        await expect.poll(() => model.promptsBeside(cue)).not.toEqual([]);
+        const { pid } = await skerry.call('daemon.status', {});
+        await takeDown(pid);
+        turn.release();
+        await expect
+          .poll(() => model.results(cue), { timeout: 60_000 })
+          .toHaveLength(1)
+          .finally(() => signalAll([pid], 'SIGKILL'));
+        expect(existsSync(file)).toBe(true);
+      }
+
+      if (ONE_OF_EACH_GATE.includes(provider)) await deleteWhile('now it hangs', (pid) => signalAll([pid], 'SIGSTOP'));
+      await agent.becomes('idle');
+      await deleteWhile('now it is down', async (pid) => {
+        new Sqlite(join(skerry.home, 'private/skerry.db')).exec('PRAGMA user_version = 9999').close();
+        signalAll([pid], 'SIGKILL');
+        await expect(skerry.call('daemon.status', {})).rejects.toThrow('cannot start');
+      });
     },
   );
 });

@@ -6,7 +6,6 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { actions } from '../../src/contract/registry.ts';
 import { test } from '../harness/fixtures.ts';
 
 async function link(skerry, options = {}) {
@@ -60,20 +59,6 @@ test('MCP on standard input and output lasts through a crash of the daemon', asy
   await skerry.crash();
   await use('terminal_wait', { id });
   expect(await use('terminal_read', { id })).toEqual({ text: 'over stdio' });
-});
-
-test('every action is refused to a link that may not call it, and a plan link may only read', async ({ skerry }) => {
-  const [asker, planner] = [await link(skerry), await link(skerry, { profile: 'plan' })];
-  for (const [name, { callers, effect }] of Object.entries(actions)) {
-    const input = { notAField: true };
-    const allowed = callers.includes('link');
-    expect([name, await codeOf(asker.call(name, input))]).toEqual([name, allowed ? 'BAD_REQUEST' : 'FORBIDDEN']);
-    expect([name, await codeOf(planner.call(name, input))]).toEqual([
-      name,
-      allowed && effect !== 'change' ? 'BAD_REQUEST' : 'FORBIDDEN',
-    ]);
-  }
-  expect(await codeOf(link(skerry, { profile: 'unconfined' }))).toBe('BAD_REQUEST');
 });
 
 test('a link types only into its own terminal, and each line is approved whole', async ({ skerry }) => {

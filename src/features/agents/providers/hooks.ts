@@ -7,6 +7,9 @@ import type { Call } from './tool-calls.ts';
 
 export const HOOK_SECONDS = 30;
 
+/** A daemon that is being restarted answers well within this. */
+const HTTP_HOOK_SECONDS = 10;
+
 /** How long a request can be answered from Skerry. After that, it is for the terminal. */
 export const REQUEST_SECONDS = 7 * 24 * 60 * 60;
 
@@ -19,7 +22,7 @@ export const httpHook = (url: string) => ({
   url: url + routes.hook,
   headers: { Authorization: 'Bearer $SKERRY_TOKEN' },
   allowedEnvVars: ['SKERRY_TOKEN'],
-  timeout: HOOK_SECONDS,
+  timeout: HTTP_HOOK_SECONDS,
 });
 
 export const ToolCall = z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()) });

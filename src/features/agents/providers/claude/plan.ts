@@ -43,10 +43,7 @@ export const LASTING_FLAGS = {
 /** Skerry asks about its own tools itself, so a prompt here would be a second one. */
 const permissions = { allow: ['mcp__skerry'], disableAutoMode: 'disable', disableBypassPermissionsMode: 'disable' };
 
-/** A daemon that is being restarted answers well within this. */
-const GATE_SECONDS = 10;
-
-const gateFor = (url: string) => [{ hooks: [{ ...httpHook(url), timeout: GATE_SECONDS, onFailure: 'block' }] }];
+const gateFor = (url: string) => [{ hooks: [{ ...httpHook(url), onFailure: 'block' }] }];
 
 function statusHooks(url: string) {
   // With `args`, the CLI runs the command without a shell.
