@@ -122,7 +122,7 @@ export const settingsActions = {
     input: {
       key,
       value: z
-        .union([z.string(), z.number(), z.boolean(), z.record(z.string(), z.string())])
+        .union([z.string(), z.number(), z.boolean(), z.record(z.string(), z.unknown()), z.array(z.unknown())])
         .describe('The value, or its JSON as text'),
     },
     output: {},

@@ -72,9 +72,23 @@ function watchTheTests(_: Skerry, model) {
   return { provider: 'claude', title: 'Watch the tests', prompt };
 }
 
+function clearOldBuilds(_: Skerry, model) {
+  const prompt = model.script(
+    'Clear out the old builds.',
+    slowly({ say: 'The storefront next door has one too.', shell: 'rm -rf ../storefront/dist' }),
+    slowly(([result]) => ({
+      say: result.includes('outside')
+        ? 'The guard refused, since that folder is outside this project. I left it alone.'
+        : 'The old build is gone.',
+    })),
+  );
+  return { provider: 'codex', title: 'Clear old builds', prompt };
+}
+
 export async function play(skerry: Skerry, model) {
   writeProject(skerry.project);
-  for (const scene of [fixTheTotal, releaseNotes, watchTheTests])
+  for (const scene of [fixTheTotal, releaseNotes, watchTheTests, clearOldBuilds])
     await skerry.call('agent.launch', { cwd: skerry.project, ...scene(skerry, model) });
   await skerry.call('terminal.open', { cwd: skerry.project, title: 'Your shell' });
+  await skerry.call('note.add', { text: 'Answer an agent on its card. Stop all, at the top, halts every one.' });
 }

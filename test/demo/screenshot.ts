@@ -8,13 +8,12 @@ import { openDemo } from './workspace.ts';
 const [{ skerry, close }, browser] = await Promise.all([openDemo(), launchBrowser()]);
 try {
   const { agents } = await skerry.call('agent.list', {});
-  await Promise.all([agents[0], agents[2]].map(({ id }) => skerry.call('agent.wait', { id })));
-  const item = (await skerry.call('inbox.list', {})).items.find(({ agentId }) => agentId === agents[2].id);
-  await skerry.call('inbox.answer', { id: item.id, answer: 'allow' });
-  await skerry.call('agent.wait', { id: agents[2].id });
-  await skerry.call('terminal.remove', {
-    id: (await skerry.call('terminal.list', {})).terminals.find(({ title }) => title === 'Your shell').id,
-  });
+  const [fixer, , watcher, cleaner] = agents;
+  await Promise.all([fixer, watcher, cleaner].map(({ id }) => skerry.call('agent.wait', { id })));
+  // Four cards fill the picture, and stay readable.
+  const { terminals } = await skerry.call('terminal.list', {});
+  await skerry.call('terminal.remove', { id: terminals.find(({ title }) => title === 'Your shell').id });
+  await skerry.call('note.remove', { id: (await skerry.call('note.list', {})).notes[0].id });
 
   const { page } = await newPage(browser, { viewport: { width: 1920, height: 1200 } });
   await openCanvas(page, skerry);

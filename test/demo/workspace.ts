@@ -8,7 +8,7 @@ const NOTICE = 'Demo: real agent CLIs, a scripted model';
 /** The demo's workspace, in a temporary home that `close` deletes. */
 export async function openDemo() {
   const model = await startModel();
-  const sandbox = createSandbox({ modelUrl: model.url });
+  const sandbox = createSandbox({ modelUrl: model.url, clis: ['claude', 'codex'] });
   const skerry = skerryIn({ ...sandbox, env: { ...sandbox.env, SKERRY_NOTICE: NOTICE } });
   await skerry.start();
   await play(skerry, model);

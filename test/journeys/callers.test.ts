@@ -13,6 +13,7 @@ import { run } from '../harness/skerry.ts';
 const PERSON_ONLY =
   /^(?:(?:activity|attention|control|endpoint|folder|home|link|settings|view)\.|inbox\.answer|agent\.export|provider\.conversations|terminal\.(?:drop|keep)|guard\.(?:list|forget)|daemon\.(?:restart|quit))/;
 const AGENT_ONLY = /^agent\.signal$/;
+const NEVER_THE_PERSON = /^sandbox\./;
 
 const names = Object.keys(actions);
 const isChange = (name: string) => actions[name].effect === 'change';
@@ -42,6 +43,7 @@ function expected({ kind, plan = false, stopped = false }) {
     if (
       (PERSON_ONLY.test(name) && kind !== 'person') ||
       (AGENT_ONLY.test(name) && kind !== 'agent') ||
+      (NEVER_THE_PERSON.test(name) && kind === 'person') ||
       (plan && isChange(name))
     )
       return 'FORBIDDEN';

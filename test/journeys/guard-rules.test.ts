@@ -14,7 +14,7 @@ async function expectVerdicts(skerry, wanted: Record<string, string>, cwd?: stri
 }
 
 test('text is told from commands and cd is followed, also for a project in a temporary folder', async ({ skerry }) => {
-  for (const project of [skerry.project, join(skerry.tmp, 'work/shop')]) {
+  for (const project of [skerry.project, join(skerry.tmp, 'work/shop'), join(skerry.tmp, 'shop')]) {
     for (const folder of ['src', '../other']) mkdirSync(join(project, folder), { recursive: true });
     const verdicts = {
       "git commit -F - <<'E'\nrm -rf ../other\nE": 'allow',

@@ -1,5 +1,5 @@
 /** From what a tool call would do to a verdict. It is pure but for the world's two questions about paths. */
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { GuardRule, Judgement } from '../../contract/guard.ts';
 import type { Access, Effect, World } from './effects.ts';
 import { judgementOf, RULES, type RuleName } from './rules.ts';
@@ -42,7 +42,12 @@ export function judge(
       world.project,
       path.replace(/^~(?=\/|$)/, () => world.userHome),
     );
-  const ruleFor = createZones(world, roots.map(absolute));
+  const shown = (path: string) =>
+    path.startsWith(`${world.userHome}/`) ? `~${path.slice(world.userHome.length)}` : path;
+  // From a project that lies directly in a temporary folder, `..` leads to someone's work, and not to scratch space.
+  const climbs = deeds.some((deed) => deed.type === 'command' && /(?<!\.)\.\.(?![.\w])/.test(deed.command));
+  const tempFolders = world.tempFolders.filter((folder) => !climbs || folder !== dirname(world.project));
+  const ruleFor = createZones({ ...world, tempFolders }, roots.map(absolute));
   const effects = deeds.flatMap((deed): Effect[] =>
     deed.type === 'command'
       ? effectsOf(deed.command, deed.cwd, world)
@@ -70,7 +75,7 @@ export function judge(
       effect.type === 'access' &&
       (rule === 'unresolved'
         ? `which path ${effect.by?.[0] ?? 'a redirection'} would change`
-        : readable(resolve(effect.path)));
+        : shown(readable(resolve(effect.path))));
     found.push({ rule, about: path || (effect.type === 'finding' ? effect.about : '') });
   }
 
