@@ -39,26 +39,26 @@ export function createHandlers(parts: Parts, runs: Runs): HandlersOf<typeof agen
 
     async 'agent.interrupt'({ id }, { caller }) {
       const { interrupt } = runs.sessionOf(controlled(id, caller).id);
-      if (records.get(id).activity.phase === 'mute')
+      if (records.get(id).condition.phase === 'mute')
         throw new SkerryError(
           'UNAVAILABLE',
           `${id} gives no signals, so Skerry cannot tell what a key would do. Interrupt it in its terminal.`,
         );
       await interrupt();
-      const hasStopped = () => records.get(id).activity.phase !== 'working' || undefined;
+      const hasStopped = () => records.get(id).condition.phase !== 'working' || undefined;
       await waitFor(progress.subscribe, hasStopped, { timeoutMs: PATIENCE_MS });
     },
 
     'agent.snooze'({ id, off }, { caller }) {
-      const { activity } = controlled(id, caller);
-      if (activity.phase !== 'limited')
+      const { condition } = controlled(id, caller);
+      if (condition.phase !== 'limited')
         throw new SkerryError('STALE', `${id} is not stopped by a limit, so there is nothing to wait for.`);
-      if (activity.resetsAt === undefined)
+      if (condition.resetsAt === undefined)
         throw new SkerryError(
           'UNAVAILABLE',
           `The CLI of ${id} did not say when its limit resets. Send it a message when it has.`,
         );
-      records.update(id, { activity: { ...activity, snoozed: off ? undefined : true } }, caller);
+      records.update(id, { condition: { ...condition, snoozed: off ? undefined : true } }, caller);
       runs.sessionOf(id).deliverSoon();
     },
 

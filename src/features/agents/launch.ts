@@ -92,7 +92,7 @@ export function createLaunch({ records, terminals, folders, providers }: Parts, 
         model,
         endpoint,
         args: [],
-        activity: { phase: 'starting' },
+        condition: { phase: 'starting' },
         memo: {},
         hasDraft: false,
       };

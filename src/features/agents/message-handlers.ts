@@ -19,7 +19,7 @@ export function createMessageHandlers(
     const stored = db.transaction(() =>
       ids.map((id) => {
         const session = runs.sessionOf(records.controlled(id, caller).id);
-        if (records.get(id).activity.phase === 'mute') {
+        if (records.get(id).condition.phase === 'mute') {
           throw new SkerryError(
             'UNAVAILABLE',
             `${id} gives no signals, so Skerry cannot tell when typing is safe. Type in its terminal.`,
@@ -57,7 +57,7 @@ export function createMessageHandlers(
       const reachable = records
         .all()
         .filter(
-          ({ owner, activity: { phase } }) =>
+          ({ owner, condition: { phase } }) =>
             phase !== 'exited' && phase !== 'mute' && (caller.kind === 'person' || owner === caller.id),
         );
       return { deliveries: await Promise.all(send([...new Set(ids ?? reachable.map(({ id }) => id))], text, caller)) };

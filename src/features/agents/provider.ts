@@ -6,7 +6,7 @@ import type { Happening } from '../../contract/transcript.ts';
 import type { LimitWindow, Usage } from '../../contract/usage.ts';
 import type { Env } from '../../platform/environment.ts';
 import type { Outcome, Passage } from '../guard/index.ts';
-import type { Signal } from './activity.ts';
+import type { Signal } from './condition.ts';
 
 /**
  * An adapter's stored notes, which hold no secret. Skerry reads the id that resumes the conversation, and the path

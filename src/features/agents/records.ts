@@ -3,26 +3,26 @@ import type { Caller } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { Inbox } from '../inbox/index.ts';
-import { statusOf, type Activity } from './activity.ts';
+import { statusOf, type Condition } from './condition.ts';
 import { messagesOf } from './messages.ts';
 import type { Memo } from './provider.ts';
 
 const HELD_BY_DRAFT = 'Messages wait until what is typed in its terminal is sent, or cleared with Ctrl+C';
 
 export type AgentRecord = Omit<Agent, 'status' | 'detail' | 'running' | 'queued' | 'resetsAt' | 'snoozed'> & {
-  activity: Activity;
+  condition: Condition;
   memo: Memo;
   /** Those of the person's arguments that a resumed run gets again. */
   args: string[];
   hasDraft: boolean;
 };
 
-type Encoded = { activity: string; memo: string; args: string; usage?: string; hasDraft: number };
+type Encoded = { condition: string; memo: string; args: string; usage?: string; hasDraft: number };
 type Row = Omit<AgentRecord, keyof Encoded> & Encoded;
 
 const recordOf = (row: Row): AgentRecord => ({
   ...row,
-  activity: JSON.parse(row.activity) as Activity,
+  condition: JSON.parse(row.condition) as Condition,
   memo: JSON.parse(row.memo) as Memo,
   args: JSON.parse(row.args) as string[],
   usage: row.usage === undefined ? undefined : (JSON.parse(row.usage) as Agent['usage']),
@@ -31,7 +31,7 @@ const recordOf = (row: Row): AgentRecord => ({
 
 const rowOf = (record: AgentRecord): Row => ({
   ...record,
-  activity: JSON.stringify(record.activity),
+  condition: JSON.stringify(record.condition),
   memo: JSON.stringify(record.memo),
   args: JSON.stringify(record.args),
   usage: JSON.stringify(record.usage),
@@ -61,11 +61,11 @@ export function createRecords({ db, events }: Kernel, inbox: Inbox) {
     throw new SkerryError('FORBIDDEN', `You did not launch ${id}, so you may only read it.`);
   }
 
-  function agentOf({ activity, memo: _memo, args: _args, hasDraft, ...fields }: AgentRecord): Agent {
+  function agentOf({ condition, memo: _memo, args: _args, hasDraft, ...fields }: AgentRecord): Agent {
     const queued = messagesOf(db, fields.id).countQueued();
-    const shown = statusOf(activity, inbox.waitingTitle(fields.id));
+    const shown = statusOf(condition, inbox.waitingTitle(fields.id));
     if (shown.status === 'idle' && hasDraft && queued > 0) shown.detail = HELD_BY_DRAFT;
-    return { ...fields, ...shown, running: activity.phase !== 'exited', queued };
+    return { ...fields, ...shown, running: condition.phase !== 'exited', queued };
   }
 
   function publish(id: string, by?: Caller) {

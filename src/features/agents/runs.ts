@@ -7,7 +7,7 @@ import type { Env } from '../../platform/environment.ts';
 import { resolveFolder } from '../../platform/folders.ts';
 import { disarmed } from '../../platform/sandbox-support.ts';
 import { folderOfCli, isWithin, pathBeyond, rootsOf } from '../sandbox/index.ts';
-import { nextActivity } from './activity.ts';
+import { nextCondition } from './condition.ts';
 import { requireCli } from './discovery.ts';
 import { lastingArgs } from './lasting-args.ts';
 import { isCommand, messagesOf } from './messages.ts';
@@ -94,7 +94,7 @@ export function createRuns(parts: Parts) {
     const token = callers.admit({ kind: 'agent', id, name: title, profile, cwd });
     const ownEnv = { ...withoutProxy(env), ...plan.env, SKERRY_URL: url, SKERRY_TOKEN: token };
     const changes: Partial<AgentRecord> = {
-      activity: { phase: signals ? 'starting' : 'mute' },
+      condition: { phase: signals ? 'starting' : 'mute' },
       memo: {
         ...(conversation === memo.conversation ? memo : {}),
         conversation,
@@ -157,12 +157,12 @@ export function createRuns(parts: Parts) {
     });
 
   function onExit(id: string, exitCode?: number) {
-    const activity = nextActivity(records.get(id).activity, {
+    const condition = nextCondition(records.get(id).condition, {
       type: 'exited',
       exitCode,
       closed: closing.has(id) || undefined,
     });
-    records.update(id, { activity, hasDraft: false });
+    records.update(id, { condition, hasDraft: false });
     release(id);
     db.afterCommit(() => {
       sessions.get(id)?.close();

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Request } from '../inbox/index.ts';
 import { withoutReports } from '../terminals/index.ts';
-import { isAtPrompt, nextActivity, type Signal } from './activity.ts';
+import { isAtPrompt, nextCondition, type Signal } from './condition.ts';
 import { transcriptOf, withinBounds } from './confinement.ts';
 import { createCourier } from './courier.ts';
 import { afterPrompt, afterTyping, UNKNOWN_DRAFT, type Draft } from './draft.ts';
@@ -21,7 +21,7 @@ export function startSession(id: string, parts: Parts) {
   const { kernel, records, inbox, guard, terminals, providers, limits, transcripts, progress } = parts;
   const { db, events, callers, keeper, control, log } = kernel;
   const current = () => records.get(id);
-  const { terminalId, cwd, provider, endpoint, hasDraft, activity: initial } = current();
+  const { terminalId, cwd, provider, endpoint, hasDraft, condition: initial } = current();
   const messages = messagesOf(db, id);
   const life = new AbortController();
   let dialog: { reason: string; controller: AbortController } | undefined;
@@ -49,12 +49,12 @@ export function startSession(id: string, parts: Parts) {
   }
 
   function apply(signal: Signal) {
-    const before = current().activity;
-    const activity = nextActivity(before, signal);
+    const before = current().condition;
+    const condition = nextCondition(before, signal);
     if (signal.type === 'turnEnded') records.setReply(id, signal.reply ?? '');
     if (signal.type === 'turnFailed') records.setReply(id, signal.error);
-    if (!isDeepStrictEqual(activity, before)) records.update(id, { activity });
-    showDialog(activity.phase === 'dialog' ? activity.reason : undefined);
+    if (!isDeepStrictEqual(condition, before)) records.update(id, { condition });
+    showDialog(condition.phase === 'dialog' ? condition.reason : undefined);
 
     const hasFinished =
       signal.type === 'turnEnded' && !signal.background && (before.phase !== 'idle' || before.background);
@@ -108,9 +108,9 @@ export function startSession(id: string, parts: Parts) {
 
   /** Whether, by all that Skerry knows, it could take a message now. */
   function isOpen() {
-    const { activity } = current();
-    const isHeld = control.stopped() !== undefined || (activity.phase === 'limited' && activity.snoozed);
-    return isAtPrompt(activity) && !isHeld && (!draft || driver?.keyless === true);
+    const { condition } = current();
+    const isHeld = control.stopped() !== undefined || (condition.phase === 'limited' && condition.snoozed);
+    return isAtPrompt(condition) && !isHeld && (!draft || driver?.keyless === true);
   }
 
   function change(write: () => void) {
@@ -129,7 +129,7 @@ export function startSession(id: string, parts: Parts) {
       log,
       change,
       isOpen,
-      hasLeftover: () => 'leftover' in current().activity,
+      hasLeftover: () => 'leftover' in current().condition,
       // What it would not take is now in its input box, where the person can deal with it.
       onGiveUp: () => setDraft(UNKNOWN_DRAFT),
     });
@@ -137,7 +137,7 @@ export function startSession(id: string, parts: Parts) {
   const snooze = createSnooze(current, () => {
     change(() => {
       if (!messages.first()) messages.add({ kind: 'person' }, AFTER_LIMIT);
-      records.update(id, { activity: { phase: 'idle' } });
+      records.update(id, { condition: { phase: 'idle' } });
     });
     deliverSoon();
   });
@@ -149,7 +149,7 @@ export function startSession(id: string, parts: Parts) {
 
   /** At the prompt there is nothing to stop, and the key would mean something else. */
   async function interrupt() {
-    if (current().activity.phase !== 'working' || Date.now() - interruptedAt < INTERRUPT_MS) return;
+    if (current().condition.phase !== 'working' || Date.now() - interruptedAt < INTERRUPT_MS) return;
     interruptedAt = Date.now();
     await driver?.interrupt();
   }
@@ -172,7 +172,7 @@ export function startSession(id: string, parts: Parts) {
     /** Keys that answer a dialog are no draft. */
     onTyping(keys: string) {
       driver?.onTyping?.(keys);
-      const { phase } = current().activity;
+      const { phase } = current().condition;
       if (!driver || driver.keyless || phase === 'dialog' || phase === 'starting' || driver.isAtDialog()) return;
       setDraft(afterTyping(draft, withoutReports(keys)));
       deliverSoon();

@@ -12,9 +12,9 @@ export function createSnooze(current: () => AgentRecord, onReset: () => void) {
 
   function update() {
     clearTimeout(timer);
-    const { activity } = current();
-    if (activity.phase !== 'limited' || !activity.snoozed || activity.resetsAt === undefined) return;
-    const leftMs = activity.resetsAt + MARGIN_MS - Date.now();
+    const { condition } = current();
+    if (condition.phase !== 'limited' || !condition.snoozed || condition.resetsAt === undefined) return;
+    const leftMs = condition.resetsAt + MARGIN_MS - Date.now();
     if (leftMs > 0) timer = setTimeout(update, Math.min(leftMs, LOOK_EVERY_MS));
     else onReset();
   }

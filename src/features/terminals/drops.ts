@@ -4,8 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { SkerryError } from '../../contract/errors.ts';
 import { MAX_DROPPED_BYTES } from '../../contract/limits.ts';
 import type { Fields } from '../../contract/registry.ts';
+import { shellQuote } from '../../contract/shell-quote.ts';
 import type { Home } from '../../platform/home.ts';
-import { quoted } from './shell.ts';
 
 /** Within a file name's 255 bytes, at four for each. The end is kept, since it tells the type. */
 const MAX_NAME_CHARS = 60;
@@ -42,7 +42,7 @@ export async function storeDrop(home: Home, { id, name, data, appendTo }: Fields
   // A folder for each lets two files have one name.
   const path = appendTo ?? join(await mkdtemp(`${folder}/`), safeName(name));
   await appendFile(path, bytes);
-  return { path, quoted: quoted(path) };
+  return { path, quoted: shellQuote(path) };
 }
 
 export const removeDrops = (home: Home, id: string) => rm(folderOf(home, id), { recursive: true, force: true });

@@ -136,7 +136,7 @@ CREATE TABLE allowances (
 
 -- Agents
 
--- `activity` is the status machine's state, and `memo` is the provider's own.
+-- `condition` is the status machine's state, and `memo` is the provider's own.
 CREATE TABLE agents (
   id TEXT PRIMARY KEY,
   provider TEXT NOT NULL,
@@ -151,7 +151,7 @@ CREATE TABLE agents (
   owner TEXT NOT NULL,
   args TEXT NOT NULL,
   usage TEXT,
-  activity TEXT NOT NULL,
+  condition TEXT NOT NULL,
   memo TEXT NOT NULL,
   hasDraft INTEGER NOT NULL,
   createdAt INTEGER NOT NULL

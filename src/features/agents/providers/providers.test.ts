@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Happening } from '../../../contract/transcript.ts';
-import { nextActivity } from '../activity.ts';
+import { nextCondition } from '../condition.ts';
 import { createProviders } from './index.ts';
 
 const providers = createProviders(() => ({}));
@@ -9,13 +9,13 @@ const RUNS = { seed: 4, numRuns: 100 };
 
 /** A real driver on a host that only keeps what it is told. */
 function driven(id: string) {
-  const state = { activity: { phase: 'idle' }, memo: { conversation: 'ours', started: 'yes' }, happenings: [] };
+  const state = { condition: { phase: 'idle' }, memo: { conversation: 'ours', started: 'yes' }, happenings: [] };
   const driver = providers.get(id).drive({
     cwd: '/',
     profile: () => 'ask',
     memo: () => state.memo,
     remember: (memo) => Object.assign(state.memo, memo),
-    report: (signal) => (state.activity = nextActivity(state.activity, signal)),
+    report: (signal) => (state.condition = nextCondition(state.condition, signal)),
     transcribe: (happenings) => state.happenings.push(...happenings),
   });
   const take = (payload: unknown, key?: string) =>
@@ -34,7 +34,13 @@ test.for(['codex', 'qwen', 'opencode'])('%s: a signal that is not known changes 
   });
   const property = fc.asyncProperty(fc.oneof(fc.jsonValue(), partial), async (payload) => {
     const { state, take } = driven(id);
-    expect([await take(payload), state.activity]).toEqual([{}, { phase: 'idle' }]);
+    const reply = await take(payload);
+    expect(state.condition).toEqual({ phase: 'idle' });
+    // The gate fails closed, so a call that cannot be read is denied.
+    const isGate = id !== 'opencode' && payload?.hook_event_name === 'PreToolUse';
+    expect(reply).toEqual(
+      isGate ? { hookSpecificOutput: expect.objectContaining({ permissionDecision: 'deny' }) } : {},
+    );
   });
   await fc.assert(property, RUNS);
 });
@@ -52,9 +58,9 @@ test.for([
     const { state, take } = driven(id);
     for (const turn of [old, now]) await take(hook('UserPromptSubmit', { ...turn, prompt: 'Go' }));
     for (const name of late) await take(hook(name, old));
-    expect(state.activity.phase).toBe('working');
+    expect(state.condition.phase).toBe('working');
     await take(hook('Stop', now));
-    expect(state.activity.phase).toBe('idle');
+    expect(state.condition.phase).toBe('idle');
   });
   await fc.assert(property, RUNS);
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { TOOLS_LISTED } from '../../../../contract/provider.ts';
-import type { Signal } from '../../activity.ts';
+import type { Signal } from '../../condition.ts';
 import { isCommand } from '../../messages.ts';
 import type { Driver, Host } from '../../provider.ts';
 import { stopAtGate } from '../gate.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { Signal } from '../../activity.ts';
+import type { Signal } from '../../condition.ts';
 import type { Driver, Host } from '../../provider.ts';
 import { stopAtGate } from '../gate.ts';
 import { createHeldRequests } from '../held-requests.ts';

@@ -1,7 +1,7 @@
 /** What an agent is doing, from structured signals alone. Signals may come late, twice or out of order. */
 import type { Agent } from '../../contract/agent.ts';
 
-export type Activity =
+export type Condition =
   | { phase: 'starting' }
   /** It runs, and gives no signals. */
   | { phase: 'mute' }
@@ -39,9 +39,9 @@ const FIRST_RUN = 'It has not started yet, so it is probably at a sign-in or fol
 /** As a shell reports a hang-up, which is how closing a terminal ends its program. */
 const HUNG_UP = 129;
 
-export const isAtPrompt = ({ phase }: Activity) => phase === 'idle' || phase === 'errored' || phase === 'limited';
+export const isAtPrompt = ({ phase }: Condition) => phase === 'idle' || phase === 'errored' || phase === 'limited';
 
-export function nextActivity(now: Activity, signal: Signal): Activity {
+export function nextCondition(now: Condition, signal: Signal): Condition {
   if (now.phase === 'exited' || (now.phase === 'mute' && signal.type !== 'exited')) return now;
   switch (signal.type) {
     case 'ready':
@@ -73,7 +73,7 @@ export function nextActivity(now: Activity, signal: Signal): Activity {
 
 type Shown = Pick<Agent, 'status' | 'detail' | 'resetsAt' | 'snoozed'>;
 
-function endOf({ exitCode, closed, reason }: Extract<Activity, { phase: 'exited' }>): Shown {
+function endOf({ exitCode, closed, reason }: Extract<Condition, { phase: 'exited' }>): Shown {
   if (reason) return { status: 'failed', detail: reason };
   if (closed || exitCode === 0 || exitCode === HUNG_UP) return { status: 'done' };
   if (exitCode === undefined) return { status: 'unknown', detail: 'It ended while Skerry was not running' };
@@ -81,30 +81,30 @@ function endOf({ exitCode, closed, reason }: Extract<Activity, { phase: 'exited'
 }
 
 /** `waitingFor` is the title of its oldest open inbox item. */
-export function statusOf(activity: Activity, waitingFor?: string): Shown {
-  if (waitingFor !== undefined && activity.phase !== 'exited' && activity.phase !== 'dialog')
+export function statusOf(condition: Condition, waitingFor?: string): Shown {
+  if (waitingFor !== undefined && condition.phase !== 'exited' && condition.phase !== 'dialog')
     return { status: 'needs-you', detail: waitingFor };
-  switch (activity.phase) {
+  switch (condition.phase) {
     case 'starting':
       return { status: 'starting' };
     case 'dialog':
-      return { status: 'needs-you', detail: activity.reason };
+      return { status: 'needs-you', detail: condition.reason };
     case 'idle':
-      return { status: 'idle', detail: activity.background ? 'It left work running in the background' : undefined };
+      return { status: 'idle', detail: condition.background ? 'It left work running in the background' : undefined };
     case 'working':
-      return { status: 'working', detail: activity.step };
+      return { status: 'working', detail: condition.step };
     case 'mute':
       return { status: 'unknown', detail: 'This CLI gives Skerry no signals' };
     case 'limited':
       return {
         status: 'limited',
         detail: 'It has reached a usage limit',
-        resetsAt: activity.resetsAt,
-        snoozed: activity.snoozed,
+        resetsAt: condition.resetsAt,
+        snoozed: condition.snoozed,
       };
     case 'errored':
-      return { status: 'failed', detail: activity.error };
+      return { status: 'failed', detail: condition.error };
     case 'exited':
-      return endOf(activity);
+      return endOf(condition);
   }
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nextActivity, statusOf } from './activity.ts';
+import { nextCondition, statusOf } from './condition.ts';
 
 const signal = fc.constantFrom(
   { type: 'ready' },
@@ -18,7 +18,7 @@ const signal = fc.constantFrom(
   { type: 'exited', exitCode: 3 },
 );
 
-const after = (signals) => signals.reduce(nextActivity, { phase: 'starting' });
+const after = (signals) => signals.reduce(nextCondition, { phase: 'starting' });
 const statusAfter = (...signals) => statusOf(after(signals)).status;
 const forAll = (check) => fc.assert(fc.property(fc.array(signal), signal, check), { seed: 1 });
 
@@ -29,7 +29,7 @@ test('a doubled signal changes nothing', () => {
 test('nothing that comes late brings an exited agent back, or makes it need the person', () => {
   forAll((history, late) => {
     const ended = after([...history, { type: 'exited', exitCode: 0 }]);
-    expect(nextActivity(ended, late)).toEqual(ended);
+    expect(nextCondition(ended, late)).toEqual(ended);
     expect(['done', 'failed']).toContain(statusOf(ended, 'Run ls').status);
   });
 });
