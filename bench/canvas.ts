@@ -21,9 +21,9 @@ const PAN_MS = 4000;
 
 /** The camera goes round a circle once in each round. */
 const SCENES = [
-  { name: 'new cards', ...NEW_SIZES.card, size: { cols: 100, rows: 30 }, radius: 400 },
+  { name: 'cards of the default size', ...NEW_SIZES.card, size: { cols: 100, rows: 30 }, radius: 400 },
   {
-    name: 'the smallest cards',
+    name: 'cards of the least size',
     width: SIDES.terminal.minWidth,
     height: SIDES.terminal.minHeight,
     size: { cols: 100, rows: 12 },
@@ -103,7 +103,7 @@ async function measureScene(skerry, browser, peerScript: string, { name, width, 
   const [fps, peerFps] = [own, peer].map((rounds) => median(rounds.map((round) => round.fps)));
   const hz = median(own.map((round) => round.hz));
   return {
-    work: `Panning over 100 of ${name} that redraw at 10 Hz, ${own[0].inSight} in sight`,
+    work: `Panning over 100 ${name} that redraw at 10 Hz, ${own[0].inSight} in sight`,
     ours: `${fps.toFixed(0)} fps, each card painted at ${hz.toFixed(1)} Hz`,
     peer: `one xterm.js each ${peerFps.toFixed(1)} fps`,
     figure: `${(fps / peerFps).toFixed(1)}x`,

@@ -11,6 +11,9 @@ const MAX_SIDE_PIXELS = 4096;
 const PIECES = /(?<ascii>[ -~]+(?![\p{M}\p{Cf}]))|.[\p{M}\p{Cf}]*/gsu;
 const SHAPE = /^[\u2500-\u259f\ue0a4-\ue0d6]/;
 
+const faceOf = ([, , , , , style]: Run) =>
+  `${style & STYLE.italic ? 'italic' : ''} ${style & STYLE.bold ? 'bold' : ''}`;
+
 function textOf(runs: Run[]) {
   let [line, end] = ['', 0];
   for (const [x, cells, text] of runs)
@@ -24,14 +27,11 @@ export type Conditions = { room: Room; theme: Theme; inks: Inks; zoom: number };
 export function createPainter(canvas: HTMLCanvasElement) {
   const pen = canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
   let shown: (Preview & { theme: Theme }) | undefined;
-  let font = '';
 
-  function write(run: Run, top: number, { theme, inks }: Conditions) {
+  function write(run: Run, y: number, { theme: { cell }, inks }: Conditions) {
     const [x, cells, text, , , style] = run;
-    const { cell, fontSize, fontFamily } = theme;
     const ink = inks(run);
-    const wanted = `${style & STYLE.italic ? 'italic ' : ''}${style & STYLE.bold ? 'bold ' : ''}${fontSize}px ${fontFamily}`;
-    if (font !== wanted) pen.font = font = wanted;
+    const top = y * cell.height;
     let column = x;
     for (const { 0: piece, groups } of text.matchAll(PIECES)) {
       pen.fillStyle = SHAPE.test(piece) ? ink.shape : ink.text;
@@ -42,32 +42,38 @@ export function createPainter(canvas: HTMLCanvasElement) {
     if (style & STYLE.strikethrough) pen.fillRect(x * cell.width, top + cell.height / 2, cells * cell.width, 1);
   }
 
-  /** A row has whole pixels to itself, so painting it again leaves no trace in its neighbours. */
-  function paintRow({ size, rows, cursor }: Preview, y: number, conditions: Conditions) {
-    const { cell, background, foreground } = conditions.theme;
-    const [across, down] = [canvas.width / (size.cols * cell.width), canvas.height / (size.rows * cell.height)];
-    const edge = (row: number) => Math.round(row * cell.height * down) / down;
-    const [top, height] = [edge(y), edge(y + 1) - edge(y)];
-    function fill(colour: string, x: number, cells: number) {
-      const [left, right] = [Math.round(x * cell.width * across), Math.round((x + cells) * cell.width * across)];
-      pen.fillStyle = colour;
-      pen.fillRect(left / across, top, (right - left) / across, height);
+  /** Each row has whole pixels to itself, so painting a band of them again leaves no trace in its neighbours. */
+  function paintBand({ size, rows, cursor }: Preview, first: number, end: number, conditions: Conditions) {
+    const { cell, background, foreground, fontSize, fontFamily } = conditions.theme;
+    const [across, down] = [canvas.width / size.cols, canvas.height / size.rows];
+    function pixelsOf(x: number, y: number, cells: number, lines: number) {
+      const [left, top] = [Math.round(x * across), Math.round(y * down)];
+      return [left, top, Math.round((x + cells) * across) - left, Math.round((y + lines) * down) - top] as const;
+    }
+    const runs = rows.slice(first, end).flatMap((row, index) => row.map((run) => ({ run, y: first + index })));
+
+    pen.save();
+    pen.beginPath();
+    pen.rect(...pixelsOf(0, first, size.cols, end - first));
+    pen.clip();
+    pen.fillStyle = background;
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    for (const { run, y } of runs) {
+      const { fill } = conditions.inks(run);
+      if (!fill) continue;
+      pen.fillStyle = fill;
+      pen.fillRect(...pixelsOf(run[0], y, run[1], 1));
     }
 
-    font = '';
-    pen.save();
-    pen.scale(across, down);
-    pen.beginPath();
-    pen.rect(0, top, size.cols * cell.width, height);
-    pen.clip();
-    fill(background, 0, size.cols);
-    for (const run of rows[y] ?? []) {
-      const colour = conditions.inks(run).fill;
-      if (colour) fill(colour, run[0], run[1]);
+    pen.scale(across / cell.width, down / cell.height);
+    // Setting a font is dear, so each is set once.
+    for (const [face, group] of Map.groupBy(runs, ({ run }) => faceOf(run))) {
+      pen.font = `${face} ${fontSize}px ${fontFamily}`;
+      for (const { run, y } of group) write(run, y, conditions);
     }
-    for (const run of rows[y] ?? []) write(run, y * cell.height, conditions);
     pen.strokeStyle = foreground;
-    if (cursor?.y === y) pen.strokeRect(cursor.x * cell.width + 0.5, top + 0.5, cell.width - 1, height - 1);
+    if (cursor)
+      pen.strokeRect(cursor.x * cell.width + 0.5, cursor.y * cell.height + 0.5, cell.width - 1, cell.height - 1);
     pen.restore();
   }
 
@@ -86,12 +92,13 @@ export function createPainter(canvas: HTMLCanvasElement) {
         shown = undefined;
         Object.assign(canvas, pixels);
         Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
-        // Any spacing at all turns ligatures off.
-        pen.letterSpacing = '0.001px';
+        // This turns ligatures off.
+        pen.textRendering = 'optimizeSpeed';
       }
       canvas.style.transform = transform;
-      for (const [y, runs] of rows.entries()) {
-        if (runs !== shown?.rows[y] || y === cursor?.y || y === shown.cursor?.y) paintRow(preview, y, conditions);
+      const stale = rows.map((runs, y) => runs !== shown?.rows[y] || y === cursor?.y || y === shown.cursor?.y);
+      for (const [y, isStale] of stale.entries()) {
+        if (isStale && !stale[y - 1]) paintBand(preview, y, [...stale, false].indexOf(false, y), conditions);
       }
       shown = { ...preview, theme };
       return texts;

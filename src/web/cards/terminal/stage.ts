@@ -47,6 +47,7 @@ export function createStage(session: Session, firstFont: Font) {
   let large: Player[] = [];
   let touched: Player | undefined;
   let settling: ReturnType<typeof setTimeout> | undefined;
+  let hz = PREVIEW_HZ.max;
   let font = firstFont;
   let style = readStyle();
 
@@ -71,7 +72,8 @@ export function createStage(session: Session, firstFont: Font) {
       ...wanted.filter((one) => one && inSight.has(one)),
     ]);
     const emulated = [...ranked].slice(0, MAX_EMULATORS);
-    const hz = RATES_HZ.find((rate) => rate * inSight.size <= PAINTS_PER_SECOND) ?? PREVIEW_HZ.min;
+    // A new rate starts every preview anew, so it rises again only at rest.
+    hz = Math.min(hz, RATES_HZ.find((rate) => rate * inSight.size <= PAINTS_PER_SECOND) ?? PREVIEW_HZ.min);
     for (const player of all) {
       if (emulated.includes(player)) player.take({ type: 'emulated' });
       else player.take(inSight.has(player) ? { type: 'painted', hz } : { type: 'absent' });
@@ -81,6 +83,8 @@ export function createStage(session: Session, firstFont: Font) {
   function settle() {
     clearTimeout(settling);
     settling = setTimeout(() => {
+      settling = undefined;
+      hz = PREVIEW_HZ.max;
       large = [...inSight].filter((player) => player.measure() >= LARGE_SHARE);
       cast();
     }, SETTLE_MS);
@@ -100,8 +104,9 @@ export function createStage(session: Session, firstFont: Font) {
     settle();
   }
 
+  /** While cards come and go, the frames belong to that movement. */
   function paintSome() {
-    for (const paint of [...paints].slice(0, PAINTS_PER_FRAME)) {
+    for (const paint of [...paints].slice(0, settling ? 1 : PAINTS_PER_FRAME)) {
       paints.delete(paint);
       paint();
     }

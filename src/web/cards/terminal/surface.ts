@@ -10,13 +10,16 @@ import type { Form, Player, Stage } from './stage.ts';
 const HOVER_MS = 100;
 
 /** `room` is as large as the terminal may be, and `opening` is the part of it that can be seen. */
-export type Parts = Record<'host' | 'opening' | 'room' | 'marker', HTMLElement> & { canvas: HTMLCanvasElement };
+export type Parts = Record<'host' | 'opening' | 'room' | 'marker' | 'transcript', HTMLElement> & {
+  canvas: HTMLCanvasElement;
+};
 
 export function openSurface(id: string, stage: Stage, parts: Parts) {
   const { host, opening, marker, canvas } = parts;
   const closed = new AbortController();
   const notices = createStore<Notices>(() => ({}));
   const painter = createPainter(canvas);
+  const words = new Text();
   let emulator: Emulator | undefined;
   let previewing: { hz: number; leave(): void } | undefined;
   let preview: Preview | undefined;
@@ -28,9 +31,8 @@ export function openSurface(id: string, stage: Stage, parts: Parts) {
     return { width: parts.room.clientWidth, height: parts.room.clientHeight, openHeight: opening.clientHeight };
   }
 
-  /** What a canvas holds is not drawn, but is read by assistive technology. */
   function say(texts: string[]) {
-    (canvas.firstChild as Text).data = texts.join('\n');
+    words.data = texts.join('\n');
   }
 
   function paint() {
@@ -141,7 +143,7 @@ export function openSurface(id: string, stage: Stage, parts: Parts) {
   });
   observer.observe(parts.room);
   observer.observe(opening);
-  canvas.replaceChildren('');
+  parts.transcript.replaceChildren(words);
   painter.clear();
   const leave = stage.join(player);
 

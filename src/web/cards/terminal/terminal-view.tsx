@@ -70,6 +70,7 @@ export function TerminalView({ id, ref }: { id: string; ref: Ref<TerminalHandle>
   const opening = useRef<HTMLDivElement>(null);
   const room = useRef<HTMLDivElement>(null);
   const marker = useRef<HTMLDivElement>(null);
+  const transcript = useRef<HTMLPreElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const current = useRef<Surface>(undefined);
   const [surface, setSurface] = useState<Surface>();
@@ -82,6 +83,7 @@ export function TerminalView({ id, ref }: { id: string; ref: Ref<TerminalHandle>
       room: room.current,
       marker: marker.current,
       canvas: canvas.current,
+      transcript: transcript.current,
     };
     const opened = openSurface(id, stage, parts as Parts);
     setSurface((current.current = opened));
@@ -104,6 +106,7 @@ export function TerminalView({ id, ref }: { id: string; ref: Ref<TerminalHandle>
         <div ref={opening} className="terminal-opening">
           <div ref={marker} className="terminal-picture">
             <canvas ref={canvas} />
+            <pre ref={transcript} />
           </div>
           <div ref={room} className="terminal-room" />
         </div>
