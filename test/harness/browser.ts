@@ -49,16 +49,20 @@ export const cardOf = (page: Page, id: string) => page.locator(`[data-id="${id}"
 
 /** The rows that a card's terminal shows: as drawn in the DOM, or else as told to assistive technology. */
 export async function rowsOf(card: ReturnType<typeof cardOf>) {
-  const drawn = await card.locator('.xterm.shown .xterm-rows > div').allTextContents();
-  const told = () => card.locator('.terminal-picture').allTextContents();
-  const rows = drawn.length > 0 ? drawn : (await told()).flatMap((text) => text.split('\n'));
+  const rows = await card.evaluate((element) => {
+    const drawn = Array.from(element.querySelectorAll('.xterm.shown .xterm-rows > div'), (row) => row.textContent);
+    return drawn.length > 0 ? drawn : (element.querySelector('.terminal-picture')?.textContent.split('\n') ?? []);
+  });
   return rows.map((row) => row.replaceAll('\u00a0', ' ').trimEnd());
 }
 
 /** Where on the screen a cell of a terminal of the default size is, counted from 1, in whichever form it has. */
 export async function cellOf(card: ReturnType<typeof cardOf>, column: number, row: number) {
-  const grid = card.locator('.terminal-picture canvas, .xterm.shown .xterm-screen').filter({ visible: true });
-  const { x, y, width, height } = await grid.first().evaluate((element) => element.getBoundingClientRect().toJSON());
+  const { x, y, width, height } = await card.evaluate((element) =>
+    (element.querySelector('.xterm.shown .xterm-screen') ?? element.querySelector('canvas'))
+      .getBoundingClientRect()
+      .toJSON(),
+  );
   return [x + ((column - 0.5) * width) / 100, y + ((row - 0.5) * height) / 30] as const;
 }
 

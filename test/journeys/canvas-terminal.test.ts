@@ -54,6 +54,9 @@ test('vim, less, htop and tmux take the mouse and keys after a reload and a cras
     await page.reload();
     for (const card of [vim, less]) await expect.poll(() => rowsOf(card)).toContain('7 日本 😀 end');
 
+    await expect.poll(textOf(tmux)).toContain('pane 1');
+    await expect.poll(textOf(htop)).toContain('Quit');
+
     await page.mouse.click(...(await cellOf(vim, 14, 12)));
     await expect.poll(textOf(vim)).toMatch(/12,\d+-14/);
     await page.mouse.click(...(await cellOf(tmux, 5, 5)));

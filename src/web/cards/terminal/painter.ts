@@ -91,11 +91,10 @@ export function createPainter(canvas: HTMLCanvasElement) {
       if (!isSame || canvas.width !== pixels.width || canvas.height !== pixels.height) {
         shown = undefined;
         Object.assign(canvas, pixels);
-        Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
         // This turns ligatures off.
         pen.textRendering = 'optimizeSpeed';
       }
-      canvas.style.transform = transform;
+      canvas.style.transform = `${transform} scale(${1 / density})`;
       const stale = rows.map((runs, y) => runs !== shown?.rows[y] || y === cursor?.y || y === shown.cursor?.y);
       for (const [y, isStale] of stale.entries()) {
         if (isStale && !stale[y - 1]) paintBand(preview, y, [...stale, false].indexOf(false, y), conditions);
@@ -107,7 +106,6 @@ export function createPainter(canvas: HTMLCanvasElement) {
     clear() {
       shown = undefined;
       canvas.width = canvas.height = 0;
-      canvas.removeAttribute('style');
     },
   };
 }

@@ -46,11 +46,11 @@ export function shareWheel(host: HTMLElement, signal: AbortSignal) {
 }
 
 /** A press that has waited longer, as for a daemon that was away, would come as a surprise. */
-const MAX_HELD_MS = 3000;
+const MAX_HELD_MS = 10_000;
 
 /**
  * Until its snapshot has come, an emulator knows neither the text nor whether the program wants the mouse.
- * A press in `host` and all that follows it wait for the function that this returns.
+ * Each press in `host`, with its drag and release, waits for the function that this returns.
  */
 export function holdPointer(host: HTMLElement, onPress: () => void, signal: AbortSignal) {
   const released = new AbortController();
@@ -58,13 +58,11 @@ export function holdPointer(host: HTMLElement, onPress: () => void, signal: Abor
 
   function hold(event: MouseEvent) {
     const isPress = event.type === 'mousedown';
-    if (isPress ? !host.contains(event.target as Node) : held.length === 0) return;
+    if (isPress ? !host.contains(event.target as Node) : !held.at(-1)?.buttons) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     held.push(event);
     if (isPress) onPress();
-    // The rest of the page must not wait too.
-    if (event.timeStamp - (held[0]?.timeStamp ?? 0) > MAX_HELD_MS) held.length = 0;
   }
 
   for (const type of ['mousedown', 'mousemove', 'mouseup'] as const)

@@ -98,7 +98,7 @@ export function openSurface(id: string, stage: Stage, parts: Parts) {
     measure() {
       const { left, right, top, bottom, width } = parts.room.getBoundingClientRect();
       const before = zoom;
-      zoom = Math.round((1000 * width) / room.width) / 1000 || 1;
+      zoom = Number((width / room.width).toFixed(4)) || 1;
       if (zoom !== before && preview) stage.paintSoon(paint);
       const across = Math.max(0, Math.min(right, innerWidth) - Math.max(left, 0)) / innerWidth;
       return (across * Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0))) / innerHeight;
