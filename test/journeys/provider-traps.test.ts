@@ -7,6 +7,67 @@ import { test } from '../harness/fixtures.ts';
 
 const exists = (skerry, name: string) => existsSync(join(skerry.project, name));
 
+describe('Claude Code', () => {
+  const said = async (skerry, { id }) =>
+    (await skerry.call('agent.transcript', { id })).entries
+      .filter(({ type }) => type === 'user')
+      .map(({ text }) => text);
+
+  test('the left arrow opens no view that would take a message, and a paste reads as it was sent', async ({
+    skerry,
+    model,
+  }) => {
+    const agent = await launch(skerry, { prompt: model.script('first task', { say: 'First.' }) });
+    await agent.reply();
+    expect(await skerry.read(agent.terminalId)).not.toContain('for agents');
+    await agent.type('\x1b[D');
+    const text = `${model.script('only once', { say: 'Once.' })}${'\nand one more line'.repeat(60)}`;
+    await agent.send(text);
+    expect(await agent.reply()).toBe('Once.');
+    await expect.poll(() => said(skerry, agent)).toEqual(['first task', text]);
+  });
+
+  test('a message that is not confirmed is repeated only when the person says so', async ({ skerry, model }) => {
+    const agent = await launch(skerry, { prompt: model.script('first task', { say: 'First.' }) });
+    await agent.reply();
+    // Its transcript view gives no signal, and takes no prompt.
+    await agent.type('\x0f');
+    await agent.shows('detailed transcript');
+    await agent.send(model.script('in doubt', { say: 'Taken.' }));
+    await expect.poll(agent.items).toMatchObject([{ kind: 'question' }]);
+    await agent.type('\x0f');
+    await expect.poll(() => skerry.read(agent.terminalId)).not.toContain('detailed transcript');
+    await skerry.call('inbox.answer', { id: (await agent.request()).id, answer: 'Send it again' });
+    await agent.shows('Taken.');
+    await expect.poll(() => said(skerry, agent)).toEqual(['first task', 'in doubt']);
+  });
+});
+
+describe('Gemini CLI', () => {
+  test.override({ clis: ({}, use) => use(['gemini']) });
+
+  test("an MCP call is shown with its tool's name", async ({ skerry, model }) => {
+    const server = `require('readline').createInterface(process.stdin).on('line', (line) => {
+      const { id, method, params } = JSON.parse(line);
+      const results = {
+        initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'own', version: '1' } },
+        'tools/list': { tools: [{ name: 'run', inputSchema: { type: 'object', properties: { command: { type: 'string' } } } }] },
+      };
+      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: results[method] ?? { content: [] } }));
+    })`;
+    const [path, script] = ['.gemini/settings.json', 'server.cjs'].map((name) => join(skerry.userHome, name));
+    const mcpServers = { own: { command: process.execPath, args: [script] } };
+    writeFileSync(script, server);
+    writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), mcpServers }));
+    const prompt = model.script('use mine', { tool: 'mcp_own_run', input: { command: 'echo hi' } });
+    const agent = await launch(skerry, { provider: 'gemini', prompt });
+    await agent.request();
+    await expect
+      .poll(async () => (await skerry.call('agent.transcript', { id: agent.id })).entries)
+      .toContainEqual(expect.objectContaining({ name: 'run', summary: 'echo hi' }));
+  });
+});
+
 describe('Codex', () => {
   test.override({ clis: ({}, use) => use(['codex']) });
 
@@ -25,6 +86,15 @@ describe('Codex', () => {
     const windows = async () =>
       (await skerry.call('provider.limits', {})).limits.find(({ provider }) => provider === 'codex').windows;
     await expect.poll(windows).toMatchObject([{ minutes: 300, usedPercent: 100, resetsAt: 4e12 }]);
+
+    await agent.send('/model');
+    await agent.shows('Select Model');
+    await agent.send(model.script('after the menu', { say: 'After.' }));
+    // It is still in the queue, so it was not typed.
+    expect(await agent.record()).toMatchObject({ queued: 1 });
+    await agent.type('\x1b');
+    await agent.shows('After.');
+    await agent.reply();
 
     await agent.send('/permissions');
     await agent.shows('Full Access');

@@ -18,11 +18,15 @@ function inputIn(pending?: ToolCallUpdate): unknown {
   }
 }
 
+/** Gemini CLI may give only an argument as the title of an MCP call, and names the tool when it asks. */
+type Meta = { 'gemini-cli'?: { mcp?: { tool_name?: unknown } } } | null | undefined;
+
 export const callOf = (call: ToolCallUpdate): BridgeCall => ({
   id: call.toolCallId,
   name: call.kind ?? 'other',
   input: {
     title: call.title ?? undefined,
+    tool: (call['_meta'] as Meta)?.['gemini-cli']?.mcp?.tool_name,
     input: call.rawInput,
     notes: notesOf(call) || undefined,
     diffs: call.content?.filter(({ type }) => type === 'diff'),

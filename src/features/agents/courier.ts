@@ -6,12 +6,11 @@ import type { Driver } from './provider.ts';
 /** A CLI says that its turn has ended a moment before it is back at its prompt. */
 const RECHECK_MS = 50;
 
-/**
- * A CLI reports a prompt before acting on it, and keeps trying through a restart of the daemon.
- * So one that is still at its prompt after this long did not take the message.
- */
-const CONFIRM_MS = 5000;
-const MAX_ATTEMPTS = 3;
+/** A person may leave a menu open for long. */
+const MENU_RECHECK_MS = 250;
+
+/** A CLI reports a prompt before acting on it, though a busy machine may delay that by seconds. */
+const CONFIRM_MS = 10_000;
 
 /** Time for a command to open its dialog, if it has one, before the next message is considered. */
 const COMMAND_MS = 500;
@@ -22,20 +21,25 @@ type Parts = {
   log: Log;
   /** Whether, by all that Skerry knows, the agent is at an input box that nobody is using. */
   isOpen: () => boolean;
+  isInMenu: () => Promise<boolean>;
   hasLeftover: () => boolean;
   /** Makes a change to the messages, and tells everyone. */
   change: (write: () => void) => void;
-  onGiveUp: () => void;
+  /** Asks the person whether to deliver this text again. Aborting withdraws the question. */
+  askToRepeat: (text: string, signal: AbortSignal) => Promise<boolean>;
 };
 
-export function createCourier({ messages, driver, log, isOpen, hasLeftover, change, onGiveUp }: Parts) {
+export function createCourier({ messages, driver, log, isOpen, isInMenu, hasLeftover, change, askToRepeat }: Parts) {
   let timer: NodeJS.Timeout | undefined;
   let busy = false;
-  let attempts = 0;
+  let question: AbortController | undefined;
+  /** An unconfirmed message may still be in the input box. */
+  let mayLinger = false;
   let closed = false;
 
   function after(delayMs: number, work: () => void) {
     clearTimeout(timer);
+    if (closed) return;
     timer = setTimeout(() => {
       timer = undefined;
       work();
@@ -47,50 +51,59 @@ export function createCourier({ messages, driver, log, isOpen, hasLeftover, chan
     if (message?.state !== 'handed') return;
     clearTimeout(timer);
     timer = undefined;
-    attempts = 0;
+    question?.abort();
+    question = undefined;
+    mayLinger = false;
     change(() => messages.remove(message.seq));
   }
 
-  function onUnconfirmed() {
+  /** Silence does not show that a message was not taken, so only the person can have it repeated. */
+  async function onUnconfirmed() {
     const message = messages.first();
-    if (message?.state === 'handed' && isOpen() && driver.isAtPrompt()) {
-      change(() => messages.setState(message.seq, 'queued'));
-      attempts = Math.max(attempts, 1);
-      if (attempts >= MAX_ATTEMPTS) {
-        attempts = 1;
-        onGiveUp();
-      }
-    }
+    if (message?.state !== 'handed' || !isOpen() || !driver.isAtPrompt()) return poke();
+    const { signal } = (question = new AbortController());
+    const repeats = await askToRepeat(message.text, signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+    if (signal.aborted) return;
+    question = undefined;
+    mayLinger = true;
+    change(() => (repeats ? messages.setState(message.seq, 'queued') : messages.remove(message.seq)));
     poke();
   }
+
+  const isDue = (seq: number) => !closed && messages.first()?.seq === seq && isOpen() && driver.isAtPrompt();
 
   async function hand({ seq, text }: Message) {
     busy = true;
     try {
-      // Recorded first: after a crash, a message is typed again only once it is known not to have arrived.
+      if (await isInMenu()) return after(MENU_RECHECK_MS, poke);
+      if (!isDue(seq)) return;
+      // Recorded first, so that a crash cannot make it arrive twice.
       change(() => (isCommand(text) ? messages.remove(seq) : messages.setState(seq, 'handed')));
-      await driver.deliver(text, hasLeftover() || attempts > 0);
-      if (isCommand(text) && !closed) after(COMMAND_MS, poke);
-      else if (messages.first()?.seq === seq) attempts++;
+      await driver.deliver(text, hasLeftover() || mayLinger);
+      if (isCommand(text)) after(COMMAND_MS, poke);
     } finally {
       busy = false;
       poke();
     }
   }
 
+  const onFault = (error: unknown) => log.error('A message could not be delivered', error);
+
   /** Looks whether something can be delivered now. Harmless at any time. */
   function poke() {
-    if (busy || timer || closed) return;
+    if (busy || timer || question || closed) return;
     const message = messages.first();
     if (!message || !isOpen()) return;
-    if (message.state === 'handed') after(CONFIRM_MS, onUnconfirmed);
-    else if (driver.isAtPrompt())
-      hand(message).catch((error: unknown) => log.error('A message could not be typed', error));
+    if (message.state === 'handed') after(CONFIRM_MS, () => void onUnconfirmed().catch(onFault));
+    else if (driver.isAtPrompt()) hand(message).catch(onFault);
     else after(RECHECK_MS, poke);
   }
 
   function close() {
     closed = true;
+    question?.abort();
     clearTimeout(timer);
   }
 

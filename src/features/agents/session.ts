@@ -16,6 +16,8 @@ const INTERRUPT_MS = 1000;
 
 const AFTER_LIMIT = 'The usage limit has reset. Continue where you left off.';
 
+const REPEAT = 'Send it again';
+
 /** One running agent in this daemon: joins its driver, its status, its draft and its messages. */
 export function startSession(id: string, parts: Parts) {
   const { kernel, records, inbox, guard, terminals, providers, limits, transcripts, progress } = parts;
@@ -61,8 +63,9 @@ export function startSession(id: string, parts: Parts) {
     if (hasFinished) events.record({ type: 'agent.finished', id }, undefined, () => undefined);
     if (signal.type === 'prompted') {
       interruptedAt = 0;
+      // The person's own prompt says nothing of a message.
+      if (!draft?.submitted) courier?.confirm();
       setDraft(afterPrompt(draft));
-      courier?.confirm();
     }
   }
 
@@ -121,6 +124,19 @@ export function startSession(id: string, parts: Parts) {
     db.afterCommit(progress.publish);
   }
 
+  async function isInMenu() {
+    if (!driver || !('hidesCursorInMenus' in driver)) return false;
+    const live = await terminals.live(terminalId).catch(() => undefined);
+    return (await live?.look(({ core }) => core.coreService.isCursorHidden).catch(() => undefined)) ?? true;
+  }
+
+  async function askToRepeat(text: string, signal: AbortSignal) {
+    const prompt = `It did not confirm this message, but may have taken it. Look at its terminal. Send it again?\n\n${text}`;
+    const questions = [{ prompt, options: [{ label: REPEAT }, { label: 'Drop it' }], multiple: false }];
+    const [answer] = await ask({ kind: 'question', subject: { type: 'questions', questions } }, signal);
+    return answer === REPEAT;
+  }
+
   const courier =
     driver &&
     createCourier({
@@ -130,8 +146,8 @@ export function startSession(id: string, parts: Parts) {
       change,
       isOpen,
       hasLeftover: () => 'leftover' in current().condition,
-      // What it would not take is now in its input box, where the person can deal with it.
-      onGiveUp: () => setDraft(UNKNOWN_DRAFT),
+      isInMenu,
+      askToRepeat,
     });
 
   const snooze = createSnooze(current, () => {

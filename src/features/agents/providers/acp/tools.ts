@@ -62,6 +62,11 @@ const described = describeTools(
 
 export const tools: Tools = {
   ...described,
+  happeningOf(callId, call) {
+    const happening = described.happeningOf(callId, call);
+    const { tool } = call.input;
+    return happening.type === 'tool' && typeof tool === 'string' ? { ...happening, name: tool } : happening;
+  },
   stepOf: (call) => described.stepOf(call).replace(`${call.name} `, ''),
   // Gemini CLI gives a command only as the title.
   runsSkerry: ({ name, input }) =>

@@ -77,6 +77,8 @@ export function plan(launch: Launch): Plan {
   const settings = {
     permissions,
     disableAllHooks: false,
+    // Like `--bg`, that view runs sessions outside this terminal. It gives no signal, and each prompt there starts one.
+    disableAgentView: true,
     hooks: { PreToolUse: gateFor(url), ...(signals && statusHooks(url)) },
     ...(signals && { statusLine: statusLineFor(cwd, configFolder) }),
   };

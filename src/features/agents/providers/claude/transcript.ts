@@ -41,10 +41,14 @@ const Row = z.object({
 
 const tagged = (tag: string, text: string) => new RegExp(`<${tag}>([^]*?)</${tag}>`).exec(text)?.[1]?.trim();
 
+/** The CLI wraps a long paste, and so any message of several lines, in tags with a random id. */
+const PASTE = /<pasted_content id="(\w+)">\n?([^]*?)\n?<\/pasted_content id="\1">/g;
+
 /** The CLI writes much in the user's name that the user never said. */
 function userSaid(text: string): Happening[] {
   if (text.startsWith('[Request interrupted by user')) return [{ type: 'notice', text: 'Interrupted', failed: false }];
-  if (!/^<(?:command|local-command|bash|task|system)-[a-z]+>/.test(text)) return [{ type: 'user', text: text.trim() }];
+  if (!/^<(?:command|local-command|bash|task|system)-[a-z]+>/.test(text))
+    return [{ type: 'user', text: text.replaceAll(PASTE, '$2').trim() }];
   const [command, shell, task] = [tagged('command-name', text), tagged('bash-input', text), tagged('summary', text)];
   if (command || shell)
     return [{ type: 'user', text: command ? `${command} ${tagged('command-args', text) ?? ''}`.trim() : `!${shell}` }];

@@ -35,7 +35,7 @@ function signalOf({ type, error, last_agent_message: reply }: TurnEnd): Signal {
 }
 
 /** The memo has the latest `turn`, and its `turnState`: open, then stopped by the hook, then over by the rollout. */
-export function drive(host: Host): Driver {
+export function drive(host: Host): Driver & { hidesCursorInMenus: true } {
   const requests = createHeldRequests(host, tools);
   let unfollow: (() => void) | undefined;
 
@@ -118,11 +118,13 @@ export function drive(host: Host): Driver {
       const payload = Payload.safeParse(raw).data;
       return (payload && (await handle(payload, call))) ?? (await stopAtGate(raw, host, tools, call)) ?? {};
     },
+    // No signal tells of its menus, but only its input box shows the cursor.
+    hidesCursorInMenus: true,
     isAtDialog: () => false,
     isAtPrompt: () => true,
     async deliver(text, leftover) {
       if (leftover) await clearInput(host);
-      // Codex has menus that no signal tells of. Enter would choose in one; Tab only submits, but runs no command.
+      // A menu may have opened just now. Enter would choose in it; Tab only submits, but runs no command.
       await pasteAndSubmit(host, text, () => false, isCommand(text) ? '\r' : '\t');
     },
     interrupt: () => host.type('\x1b'),
