@@ -38,9 +38,8 @@ test.for(['codex', 'qwen', 'opencode'])('%s: a signal that is not known changes 
     expect(state.condition).toEqual({ phase: 'idle' });
     // The gate fails closed, so a call that cannot be read is denied.
     const isGate = id !== 'opencode' && payload?.hook_event_name === 'PreToolUse';
-    expect(reply).toEqual(
-      isGate ? { hookSpecificOutput: expect.objectContaining({ permissionDecision: 'deny' }) } : {},
-    );
+    const denial = { hookSpecificOutput: expect.objectContaining({ permissionDecision: 'deny' }) };
+    expect(reply).toEqual(isGate ? denial : {});
   });
   await fc.assert(property, RUNS);
 });
