@@ -87,6 +87,12 @@ function gather({ input: schema, positional }: Action, command: Command) {
   return fields;
 }
 
+function writeWithDashHint(message: string, write: (text: string) => void) {
+  write(message);
+  if (message.startsWith('error: unknown option') && !message.includes('Did you mean'))
+    write('If that is text, put -- before it, after any options.\n');
+}
+
 export function addAction(noun: Command, action: Action) {
   const { name, summary, positional, input } = action;
   const command = noun
@@ -94,6 +100,7 @@ export function addAction(noun: Command, action: Action) {
     .description(summary)
     .allowExcessArguments();
 
+  if (positional.length > 0) command.configureOutput({ outputError: writeWithDashHint });
   for (const field of positional) command.addArgument(new Argument(`[${field}]`));
   for (const [field, schema] of flagFields(action)) {
     const value =

@@ -93,7 +93,11 @@ export function addWorkCommands(program: Command) {
       .description(`Launch ${name} in this folder, and attach`)
       .helpOption(false)
       .allowUnknownOption()
-      .action(() => launchHere(provider, process.argv.slice(3)));
+      .addHelpText('after', `\nThe arguments go to ${name} as they are.`)
+      // Further on, a request for help is about the CLI's own subcommand.
+      .action(([first]: string[], _, command: Command) =>
+        first === '--help' || first === '-h' ? command.help() : launchHere(provider, process.argv.slice(3)),
+      );
   }
   program.command('attach <id>').description('Show a terminal or an agent here; Ctrl+] detaches').action(attachTo);
 }

@@ -167,4 +167,5 @@ test('a CLI that is not on PATH is found under nvm, and starts with its own node
   const agent = await launch(fresh, { env: { HOME: fresh.userHome, PATH: fresh.bin } });
   expect(await agent.wait()).toMatchObject({ status: 'failed', detail: 'It exited with 3' });
   expect(await fresh.read(agent.terminalId)).toBe('its own node');
+  await expect(fresh.read(agent.id)).rejects.toThrow(`Use the id of its terminal, ${agent.terminalId}.`);
 });

@@ -136,3 +136,29 @@ test('panning and dragging render no card again', async ({ page, skerry }) => {
   await expect.poll(async () => (await card.boundingBox()).y).toBeLessThan(box.y);
   expect(await before.evaluate((props, now) => props === now, await propsOf())).toBe(true);
 });
+
+test('a note is saved during typing that never pauses, and as its page goes', async ({ page, skerry }) => {
+  const text = async () => (await skerry.call('card.list', {})).cards[0].text;
+  await page.clock.install();
+  await openCanvas(page, skerry);
+  await page.keyboard.press('Shift+S');
+  await page.locator('[data-id] textarea:focus').waitFor();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  for (const key of 'Buy milk') {
+    await page.keyboard.type(key);
+    await page.clock.runFor(200);
+  }
+  await expect.poll(text).toMatch(/^Buy m/);
+
+  await page.keyboard.type(' and tea');
+  await page.reload();
+  await expect.poll(text).toBe('Buy milk and tea');
+
+  await page.clock.resume();
+  await page.locator('[data-id] textarea').focus();
+  await page.clock.pauseAt(Date.now() + 120_000);
+  await page.keyboard.press('Control+End');
+  await page.keyboard.type(' today');
+  await page.close();
+  await expect.poll(text).toBe('Buy milk and tea today');
+});

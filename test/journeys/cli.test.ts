@@ -7,7 +7,12 @@ import { run } from '../harness/skerry.ts';
 test('help is grouped, and wrong usage exits 2 with the cause', async ({ fresh }) => {
   expect((await fresh.cli('--help')).stdout).toMatch(/^Work:.*^Actions.*^The daemon:/ms);
   expect((await fresh.cli('terminal', 'wait', '--help')).stdout).toContain('--timeout-ms <n>');
+  expect(await fresh.cli('codex', '--help')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Usage: skerry codex'),
+  });
   const mistakes = [
+    [['note', 'add', '- buy milk'], 'put -- before it'],
     [['terminl'], 'Did you mean terminal?'],
     [['terminal', 'read'], 'id is required'],
     [['terminal', 'open', '--colour', 'red'], "unknown option '--colour'"],
@@ -40,6 +45,7 @@ test('fields come as arguments, flags or JSON, and a failure exits 1', async ({ 
   expect((await skerry.cli('terminal', 'wait', '--id', id)).stdout).toBe('The program exited with 0.\n');
   expect((await skerry.cli('terminal', 'read', id)).stdout).toBe(`${skerry.project}/sub\n20 90\n`);
 
+  expect((await skerry.cli('note', 'add', '--', '- buy milk')).code).toBe(0);
   await skerry.json('terminal', 'rename', '--id', id, 'sly \x1b[2J title');
   expect((await skerry.cli('terminal', 'list')).stdout).toContain(String.raw`sly \u{1b}[2J title`);
   expect(await skerry.cli('terminal', 'read', 't_none')).toMatchObject({

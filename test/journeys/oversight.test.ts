@@ -108,5 +108,13 @@ test("a secret in another's terminal is masked, also after a crash, and cannot b
   expect((await outsider('terminal.search', { query: 'it is c' })).matches).toEqual([]);
   expect((await outsider('terminal.search', { query: 'it is' })).matches).toEqual([{ id, text: 'it is [masked]' }]);
   expect(await outsider('terminal.wait', { id, text: 'it is c' })).toMatchObject({ found: false });
+
+  const chatty = await skerry.call('terminal.open', {
+    command: `${command}; seq 1000`,
+    env: { ...skerry.env, SHOP_PASSWORD: secret },
+  });
+  await skerry.call('terminal.wait', chatty);
+  expect(await outsider('terminal.wait', { ...chatty, text: 'it is' })).toMatchObject({ found: true });
+  expect(await outsider('terminal.wait', { ...chatty, text: 'it is c' })).toMatchObject({ found: false });
   expect(readFileSync(join(skerry.home, 'private/logs/daemon.log'), 'utf8')).not.toContain(secret);
 });

@@ -69,6 +69,16 @@ test('search finds lines as they were shown, newest first, across all history', 
   });
 });
 
+test('a wait finds text that scrolled away before it began, but not what was cleared', async ({ skerry }) => {
+  const command = String.raw`printf 'old\n\e[H\e[2J\e[3Jprêt \e[1min\e[0m\n'; seq 100000; echo done; cat`;
+  const id = await open(skerry, command, 'done');
+  const finds = async (text: string) => (await skerry.call('terminal.wait', { id, text, timeoutMs: 0 })).found;
+  expect(await finds('prêt in')).toBe(true);
+  expect(await finds('in\n1\n2')).toBe(true);
+  expect(await finds('PRÊT')).toBe(false);
+  expect(await finds('old')).toBe(false);
+});
+
 test('a restart runs in place, below the history and with plain modes', async ({ skerry }) => {
   const id = await open(skerry, String.raw`echo run; printf '\e[?1049h\e[?1000h\e[?25l\e[41mfull'; cat`, 'full');
   const viewer = view(skerry, id);

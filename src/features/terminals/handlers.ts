@@ -116,11 +116,17 @@ export function createHandlers({ kernel, records, terminals, settings, environme
     },
 
     'terminal.wait': async (input, { caller, signal }) =>
-      waitInTerminal(await terminals.live(input.id), () => records.get(input.id), kernel.events.subscribe, {
-        ...input,
-        signal,
-        isSeenIn: (shown) => kernel.reveals(caller, shown, input.text ?? ''),
-      }),
+      waitInTerminal(
+        await terminals.live(input.id),
+        () => terminals.history(input.id),
+        () => records.get(input.id),
+        kernel.events.subscribe,
+        {
+          ...input,
+          signal,
+          isSeenIn: (shown) => kernel.reveals(caller, shown, input.text ?? ''),
+        },
+      ),
 
     'terminal.list': () => ({ terminals: records.list() }),
 

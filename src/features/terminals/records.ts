@@ -28,9 +28,14 @@ export function createRecords({ db, events }: Kernel) {
 
   function get(id: string) {
     const terminal = find(id);
-    if (!terminal)
-      throw new SkerryError('NOT_FOUND', `There is no terminal ${id}. \`skerry terminal list\` shows their ids.`);
-    return terminal;
+    if (terminal) return terminal;
+    const ofAgent = db.get<Pick<Row, 'id'>>('SELECT id FROM terminals WHERE agentId = ?', id);
+    throw new SkerryError(
+      'NOT_FOUND',
+      ofAgent
+        ? `${id} is an agent. Use the id of its terminal, ${ofAgent.id}.`
+        : `There is no terminal ${id}. \`skerry terminal list\` shows their ids.`,
+    );
   }
 
   function save(terminal: Terminal, by?: Caller, interrupted = Boolean(rowOf(terminal.id)?.interrupted)) {

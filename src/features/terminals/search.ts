@@ -11,6 +11,9 @@ const MAX_MATCH_CHARS = 400;
 /** In output without styles, what may write over other text or move it. */
 const REDRAWING = /[\x1b\x08]|\r(?![\r\n]|$)/;
 
+/** All up to the last sequence that erases the scrollback. */
+const ERASED = /^[^]*\x1b(?:\[3J|c)/;
+
 const patternFor = (text: string) => new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), 'iu');
 
 /** The block that ends at `end`. It starts with a line, or in an endless line `overlap` bytes into the block before it. */
@@ -22,6 +25,22 @@ async function blockBefore(history: History, end: number, overlap: number) {
   if (start === history.start) return { from: start, bytes, nextEnd: start };
   const cut = bytes.subarray(0, BLOCK_BYTES / 2).indexOf(NEWLINE) + 1;
   return { from: start + cut, bytes: bytes.subarray(cut), nextEnd: start + (cut || overlap) };
+}
+
+/** The output since the scrollback was last erased, without sequences, newest block first. One of them holds `text` whole, if the output does. */
+export async function* writtenBlocks(history: History, text: string) {
+  const breaks = text.split('\n').length - 1;
+  let following = '';
+  for (let end = history.end; end > history.start;) {
+    const { bytes, nextEnd } = await blockBefore(history, end, Buffer.byteLength(text) - 1);
+    const block = bytes.toString();
+    const kept = block.replace(ERASED, '');
+    const written = kept.replace(SEQUENCES, '').replaceAll('\r\n', '\n');
+    yield written + following;
+    if (kept.length < block.length) return;
+    following = written.split('\n', breaks).join('\n');
+    end = nextEnd;
+  }
 }
 
 /** The kept lines that hold `query` in any case, newest first. */

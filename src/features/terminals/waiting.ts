@@ -1,7 +1,9 @@
 import type { Fields, Output } from '../../contract/registry.ts';
 import type { Terminal } from '../../contract/terminal.ts';
 import { createTopic, waitFor, type Subscribe } from '../../kernel/topic.ts';
+import type { History } from './history.ts';
 import type { LiveTerminal } from './live-terminal.ts';
+import { writtenBlocks } from './search.ts';
 import { SEQUENCES } from './sequences.ts';
 
 /** Reading a screen costs far more than a piece of output does, so a busy one is read only this often. */
@@ -29,10 +31,11 @@ function spotter(text: string, isSeenIn: Options['isSeenIn']) {
 
 /**
  * Text counts if it is on the screen or in its scrollback, however it was drawn,
- * or if it passes in the output, however fast it scrolls away.
+ * or if it is in the kept or the coming output, however far it has scrolled away.
  */
 export async function waitInTerminal(
   live: LiveTerminal,
+  history: () => Promise<History>,
   record: () => Terminal,
   onEvent: Subscribe<unknown>,
   { text, timeoutMs, signal, isSeenIn }: Options,
@@ -51,6 +54,15 @@ export async function waitInTerminal(
     due.publish();
   }
 
+  async function lookBack() {
+    if (text === undefined || found || !(await live.look((screen) => screen.overflowed))) return;
+    for await (const written of writtenBlocks(await history(), text)) {
+      signal.throwIfAborted();
+      found ||= written.includes(text) && isSeenIn(written);
+      if (found) return;
+    }
+  }
+
   const unsubscribe = live.news.subscribe((news) => {
     if (news.type === 'output' && spots?.(news.text)) found = true;
     if (found) due.publish();
@@ -61,6 +73,7 @@ export async function waitInTerminal(
 
   try {
     await look();
+    await lookBack();
     const ended = await waitFor(due.subscribe, () => found || record().status === 'exited' || undefined, {
       signal,
       timeoutMs,

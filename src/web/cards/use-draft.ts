@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState, type ChangeEvent } from 'react';
 import type { Cue } from './cue.ts';
 
-const SAVE_AFTER_MS = 300;
+/** Text is saved at a pause in the typing, and after the longer time even without one. */
+const SAVE_AFTER_MS = { pause: 300, most: 1000 };
 
 /**
  * The props of a field whose text the daemon stores. What the person types stands until they have left the field and
@@ -13,7 +14,7 @@ export function useDraft<Field extends HTMLInputElement | HTMLTextAreaElement>(
   cue?: Cue,
 ) {
   const [draft, setDraft] = useState<string>();
-  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const unsaved = useRef<{ since: number; cancel: () => void }>(undefined);
   const ref = useRef<Field>(null);
 
   useEffect(() => {
@@ -22,9 +23,31 @@ export function useDraft<Field extends HTMLInputElement | HTMLTextAreaElement>(
     if (cue.type === 'opened') ref.current?.select();
   }, [cue]);
 
+  function saveNow(text: string) {
+    unsaved.current?.cancel();
+    unsaved.current = undefined;
+    return save(text);
+  }
+
+  /** The save outlives the field, whose card may leave the view first, and comes early if the page is going. */
+  function saveSoon(text: string) {
+    const now = performance.now();
+    const since = unsaved.current?.since ?? now;
+    const run = () => void saveNow(text);
+    unsaved.current?.cancel();
+    const timer = setTimeout(run, Math.min(SAVE_AFTER_MS.pause, since + SAVE_AFTER_MS.most - now));
+    addEventListener('pagehide', run);
+    unsaved.current = {
+      since,
+      cancel() {
+        clearTimeout(timer);
+        removeEventListener('pagehide', run);
+      },
+    };
+  }
+
   async function flush(text: string) {
-    clearTimeout(timer.current);
-    if (await save(text)) setDraft((latest) => (latest === text ? undefined : latest));
+    if (await saveNow(text)) setDraft((latest) => (latest === text ? undefined : latest));
   }
 
   return {
@@ -32,8 +55,7 @@ export function useDraft<Field extends HTMLInputElement | HTMLTextAreaElement>(
     value: draft ?? stored,
     onChange({ target: { value } }: ChangeEvent<Field>) {
       setDraft(value);
-      clearTimeout(timer.current);
-      timer.current = setTimeout(() => void save(value), SAVE_AFTER_MS);
+      saveSoon(value);
     },
     onBlur: () => void (draft === undefined || flush(draft)),
   };
