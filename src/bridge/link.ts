@@ -64,7 +64,7 @@ function createLink(launch: BridgeLaunch) {
 
   return {
     launch,
-    mcp: { url: url + routes.mcp, headers: { Authorization: `Bearer ${token}` } },
+    mcp: { ...launch.mcp, env: { SKERRY_URL: url, SKERRY_TOKEN: token } },
     report,
     sent: () => sent,
     transcribe: (happening: Happening) => report({ type: 'happened', happening }),

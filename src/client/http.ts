@@ -5,7 +5,7 @@ import { hasCode, SkerryError, type Failure } from '../contract/errors.ts';
 import { routes } from '../contract/routes.ts';
 import type { Call } from './call.ts';
 
-export type Address = ({ socket: string } | { url: string }) & { token?: string };
+export type Address = ({ socket: string } | { url: string }) & { token?: string; headers?: Record<string, string> };
 
 type Options = { headers?: Record<string, string>; signal?: AbortSignal; agent?: Agent; once?: boolean };
 
@@ -20,7 +20,7 @@ function attempt(address: Address, path: string, body: string | Buffer, { header
     method: 'POST',
     signal,
     agent: agent ?? false,
-    headers: { 'content-type': 'application/json', ...authorization, ...headers },
+    headers: { 'content-type': 'application/json', ...authorization, ...address.headers, ...headers },
   };
   return new Promise<{ ok: boolean; text: string }>((resolve, reject) => {
     const outgoing =

@@ -37,7 +37,7 @@ function changesOf({ agents, terminals, items, cards }: Workspace, event: Event)
     case 'card.removed':
       return { cards: without(cards, event.id) };
     case 'settings.changed':
-      return { settings: event.settings, settingsProblems: event.problems };
+      return { settings: event.settings, settingsProblems: event.settingsProblems };
     case 'agent.finished':
     case 'limits.changed':
     case 'attention.raised':

@@ -14,6 +14,8 @@ export type BridgeLaunch = {
   profile: Profile;
   /** When false, the bridge only holds the CLI to its profile and to the guard. */
   signals: boolean;
+  /** The program that serves Skerry's tools. */
+  mcp: { command: string; args: string[] };
   prompt?: string;
   model?: string;
   conversation?: string;

@@ -33,7 +33,7 @@ const Change = z.discriminatedUnion('type', [
   event('attention.raised', { notice: Notice }),
   /** The person has looked, or there is no longer a need to. */
   event('attention.settled', { about: id }),
-  event('settings.changed', { settings: Settings, problems: z.array(SettingsProblem) }),
+  event('settings.changed', { settings: Settings, settingsProblems: z.array(SettingsProblem) }),
   event('control.changed', { stopped: Stop.optional() }),
   event('link.created', { id, name: z.string() }),
   event('link.revoked', { id }),

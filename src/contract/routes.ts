@@ -21,3 +21,6 @@ export const BEARER_SUBPROTOCOL = 'skerry.bearer.';
 export const CLOSE_REVOKED = 4401;
 
 export const HOOK_KEY_HEADER = 'skerry-key';
+
+/** Marks a call that `skerry mcp` passes on. It can only cause more questions, so it needs no proof. */
+export const FROM_MCP_HEADER = 'skerry-from-mcp';

@@ -19,7 +19,7 @@ export const workspaceActions = {
       stopped: Stop.optional().describe('Present while Stop all holds'),
       userHome: z.string().describe('What ~ stands for'),
       notice: z.string().optional().describe('A label for the whole workspace, from SKERRY_NOTICE'),
-      settings: Settings,
+      settings: Settings.describe('Left out for agents and links, as are their problems'),
       settingsProblems: z.array(SettingsProblem),
       agents: z.array(Agent),
       terminals: z.array(Terminal),

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { errorStatus, failureOf, SkerryError } from '../contract/errors.ts';
 import { MAX_BODY_BYTES, MAX_HOOK_BYTES } from '../contract/limits.ts';
 import { publicActions, type Output } from '../contract/registry.ts';
-import { HOOK_KEY_HEADER, routes } from '../contract/routes.ts';
+import { FROM_MCP_HEADER, HOOK_KEY_HEADER, routes } from '../contract/routes.ts';
 import { installation } from '../platform/installation.ts';
 import type { Door } from './admission.ts';
 import type { Backend } from './backend.ts';
@@ -41,7 +41,8 @@ export function createHttp(backend: Backend, door: Door) {
   async function call({ env }: Context<Env>, name: string, maxBytes: number, wrap = (body: unknown) => body) {
     const identity = await door.identify(env.incoming);
     const input = wrap(await readJson(env.incoming, maxBytes));
-    return backend.dispatch(name, input, { ...identity, route: 'http', signal: whenCallerLeaves(env.outgoing) });
+    const route = FROM_MCP_HEADER in env.incoming.headers ? 'mcp' : 'http';
+    return backend.dispatch(name, input, { ...identity, route, signal: whenCallerLeaves(env.outgoing) });
   }
 
   app.use((context, next) => {

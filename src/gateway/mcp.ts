@@ -1,7 +1,6 @@
 /** MCP over streamable HTTP, without sessions, so that a restart of the daemon costs a client nothing. */
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { createMcpServer } from '../contract/mcp.ts';
-import { TOOLS_LISTED } from '../contract/provider.ts';
 import { publicActions } from '../contract/registry.ts';
 import type { Identity } from '../kernel/callers.ts';
 import type { Backend } from './backend.ts';
@@ -10,16 +9,7 @@ export function serveMcp({ dispatch, build }: Backend, identity: Identity, reque
   const server = () =>
     createMcpServer({
       version: build.version,
-      async list() {
-        // For a CLI that announces nothing before its first prompt, this is the sign that it has started.
-        if (identity.caller.kind === 'agent')
-          await dispatch(
-            'agent.signal',
-            { payload: TOOLS_LISTED },
-            { ...identity, route: 'http', signal: request.signal },
-          ).catch(() => undefined);
-        return publicActions(identity.caller);
-      },
+      list: () => publicActions(identity.caller),
       call: (name, input, signal) => dispatch(name, input, { ...identity, route: 'mcp', signal }),
     });
   return createMcpHandler(server).fetch(request, { parsedBody });

@@ -5,7 +5,10 @@ import type { Masker } from '../platform/masking.ts';
 /** More than the longest secret, so that one which the cut would halve is still seen whole. */
 const MARGIN_CHARS = 20_000;
 
-/** Makes a reply fit for an agent or link: each text has its secrets masked, and is bounded. */
+/** Settings are the person's alone, and travel in the workspace's state and in events. They can hold a CLI's key. */
+const WITHHELD_FIELDS = new Set(['settings', 'settingsProblems']);
+
+/** Makes a reply fit for an agent or link: it has no settings, and each text has its secrets masked, and is bounded. */
 export function createDisclosure({ mask }: Masker) {
   function discloseText(text: string) {
     if (text.length <= MAX_AGENT_TEXT_CHARS) return mask(text);
@@ -17,7 +20,8 @@ export function createDisclosure({ mask }: Masker) {
     if (typeof value === 'string') return discloseText(value) as Value;
     if (Array.isArray(value)) return value.map(disclose) as Value;
     if (typeof value !== 'object' || value === null) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, disclose(each)])) as Value;
+    const fields = Object.entries(value).filter(([key]) => !WITHHELD_FIELDS.has(key));
+    return Object.fromEntries(fields.map(([key, each]) => [key, disclose(each)])) as Value;
   }
 
   /** Whether a caller may learn that `text` holds `part`. Otherwise a search could spell a secret out, letter by letter. */

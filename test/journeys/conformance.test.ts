@@ -111,6 +111,16 @@ function stepsFor(skerry: Skerry, model, agent: Awaited<ReturnType<typeof launch
       expect(model.results('who is here')[0]).toContain(agent.id);
     },
 
+    async 'daemon crash while an MCP call waits for approval'() {
+      const open = { skerry: 'terminal_open', input: { command: 'echo once >> opened.txt' } };
+      await agent.send(model.script('open one', open, { say: 'Opened.' }));
+      const item = await agent.request();
+      await skerry.crash();
+      await answer(item, 'allow');
+      expect(await agent.reply()).toBe('Opened.');
+      await expect.poll(() => readFileSync(pathOf('opened.txt'), 'utf8')).toBe('once\n');
+    },
+
     async interrupt() {
       await agent.send(model.script('think for ever', { until: hold().until }));
       await expect.poll(() => timesSaid('think for ever')).toBe(1);

@@ -61,6 +61,18 @@ test('MCP on standard input and output lasts through a crash of the daemon', asy
   expect(await use('terminal_read', { id })).toEqual({ text: 'over stdio' });
 });
 
+test("the person's settings reach no link, in the state or in an event", async ({ skerry }) => {
+  const { call } = await link(skerry);
+  const { seq: since } = await call('workspace.state', {});
+  await skerry.call('settings.set', { key: 'agentClis', value: { mine: { command: 'cat', args: ['hunter2'] } } });
+  const seenBy = async (caller) =>
+    [await caller('workspace.state', {}), await caller('event.wait', { since })].map((reply) =>
+      JSON.stringify(reply).includes('hunter2'),
+    );
+  expect(await seenBy(skerry.call)).toEqual([true, true]);
+  expect(await seenBy(call)).toEqual([false, false]);
+});
+
 test('a link types only into its own terminal, and each line is approved whole', async ({ skerry }) => {
   const { call } = await link(skerry);
   const theirs = await skerry.call('terminal.open', {});

@@ -35,7 +35,7 @@ test('an edited file is picked up, its faults are named, and a change keeps the 
     {
       type: 'settings.changed',
       settings: { ...DEFAULT_SETTINGS, theme: 'light' },
-      problems: [
+      settingsProblems: [
         { key: 'fontSize', message: expect.stringContaining('400') },
         { key: 'Sound', message: expect.stringContaining('Write it as sound') },
       ],

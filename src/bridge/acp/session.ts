@@ -1,5 +1,4 @@
 /** Opens an ACP session as the launch asks: new or continued, with Skerry's tools, in the profile's mode. */
-import { join } from 'node:path';
 import {
   PROTOCOL_VERSION,
   type AgentCapabilities,
@@ -13,18 +12,14 @@ import type { Link } from '../link.ts';
 const PLAN_MODES = ['plan', 'read-only'];
 const ASK_MODES = ['default', 'ask'];
 
-const listOf = (values: Record<string, string | undefined>) =>
-  Object.entries(values).map(([name, value = '']) => ({ name, value }));
-
-function skerryServer({ mcp }: Link, { mcpCapabilities }: AgentCapabilities): McpServer {
-  if (mcpCapabilities?.http) return { type: 'http', name: 'skerry', url: mcp.url, headers: listOf(mcp.headers) };
-  const { SKERRY_URL, SKERRY_TOKEN } = process.env;
-  const args = [join(import.meta.dirname, 'cli.cjs'), 'mcp'];
-  return { name: 'skerry', command: process.execPath, args, env: listOf({ SKERRY_URL, SKERRY_TOKEN }) };
-}
+const skerryServer = ({ mcp }: Link): McpServer => ({
+  ...mcp,
+  name: 'skerry',
+  env: Object.entries(mcp.env).map(([name, value]) => ({ name, value })),
+});
 
 async function start(agent: ClientContext, link: Link, can: AgentCapabilities): Promise<NewSessionResponse> {
-  const place = { cwd: process.cwd(), mcpServers: [skerryServer(link, can)] };
+  const place = { cwd: process.cwd(), mcpServers: [skerryServer(link)] };
   const { conversation: sessionId } = link.launch;
   if (sessionId === undefined) return agent.request('session/new', place);
   if (can.loadSession) return { ...(await agent.request('session/load', { ...place, sessionId })), sessionId };

@@ -34,7 +34,7 @@ export function startSettings({ db, events, home, log }: Kernel) {
   function refresh(by?: Caller) {
     const next = read();
     if (JSON.stringify(next) === JSON.stringify(state)) return state;
-    events.record({ type: 'settings.changed', ...next }, by, () =>
+    events.record({ type: 'settings.changed', settings: next.settings, settingsProblems: next.problems }, by, () =>
       db.put('lastSettings', { id: 1, state: JSON.stringify(next) }),
     );
     return (state = next);

@@ -1,6 +1,7 @@
 import { CirclePause, Download, Power, Search, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '../../contract/agent.ts';
+import { BUILT_IN_PROVIDERS } from '../../contract/provider.ts';
 import { download } from '../chat/download.ts';
 import { Standing } from '../chat/standing.tsx';
 import { usageText } from '../chat/usage.ts';
@@ -13,6 +14,11 @@ import { CardMenu } from './card-menu.tsx';
 import { useCuedTerminal, type CardProps } from './cue.ts';
 import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
+
+function gateFacts({ face, provider }: Agent) {
+  if (face === 'chat') return [{ text: 'No gate', hint: 'The guard checks only the tool calls that it asks about.' }];
+  return provider in BUILT_IN_PROVIDERS ? [] : [{ text: 'No gate', hint: 'The guard sees none of its tool calls.' }];
+}
 
 function AgentMenu({ agent: { id, title, running, status }, find }: { agent: Agent; find?: () => void }) {
   const { call, attempt } = useSession();
@@ -73,6 +79,7 @@ export function AgentCard({ id, cue }: CardProps) {
         { text: short(agent.cwd), hint: agent.cwd },
         { text: name, hint },
         ...(agent.running ? sandboxFacts({ sandbox: agent.sandbox, ports }) : [{ text: 'Ended' }]),
+        ...gateFacts(agent),
         ...(usage ? [{ text: usage, hint: usage }] : []),
       ]}
       look={AGENT_LOOKS[agent.status]}

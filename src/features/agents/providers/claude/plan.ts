@@ -1,9 +1,9 @@
 import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
-import { routes } from '../../../../contract/routes.ts';
 import { installation } from '../../../../platform/installation.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { option, refuseReserved } from '../arguments.ts';
 import { HOOK_SECONDS, httpHook, REQUEST_SECONDS } from '../hooks.ts';
+import { MCP_SERVER } from '../mcp.ts';
 import { statusLineFor } from './status-line.ts';
 import { configFolderOf } from './transcript.ts';
 
@@ -61,12 +61,7 @@ export function plan(launch: Launch): Plan {
   const { cwd, profile, prompt, model, conversation, memo, api, signals, args, url, writeFile } = launch;
   refuseReserved(BUILT_IN_PROVIDERS.claude, args, RESERVED);
 
-  const server = {
-    type: 'http',
-    url: url + routes.mcp,
-    headers: { Authorization: 'Bearer ${SKERRY_TOKEN}' },
-    timeout: REQUEST_SECONDS * 1000,
-  };
+  const server = { ...MCP_SERVER, timeout: REQUEST_SECONDS * 1000 };
   // After a reboot the launch's environment is gone, and the conversation is where that one said.
   const CLAUDE_CONFIG_DIR = memo.ownConfigFolder ?? launch.env.CLAUDE_CONFIG_DIR;
   const env = {

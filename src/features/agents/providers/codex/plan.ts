@@ -1,9 +1,9 @@
 import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
-import { routes } from '../../../../contract/routes.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { lasting, option, refuseReserved } from '../arguments.ts';
 import { GATE_COMMAND } from '../gate.ts';
 import { HOOK_COMMAND, HOOK_SECONDS, REQUEST_SECONDS } from '../hooks.ts';
+import { MCP_PROGRAM, MCP_VARIABLES } from '../mcp.ts';
 import { trustFor } from './trust.ts';
 
 const RESERVED_FLAGS =
@@ -44,13 +44,13 @@ async function hookFlags(launch: Launch) {
 }
 
 export async function plan(launch: Launch): Promise<Plan> {
-  const { profile, prompt, model, conversation, api, args, url } = launch;
+  const { profile, prompt, model, conversation, api, args } = launch;
   for (const reserved of [RESERVED_FLAGS, RESERVED_KEYS]) refuseReserved(BUILT_IN_PROVIDERS.codex, args, reserved);
   const home = lasting('CODEX_HOME', launch);
 
   const server = {
-    url: url + routes.mcp,
-    bearer_token_env_var: 'SKERRY_TOKEN',
+    ...MCP_PROGRAM,
+    env_vars: MCP_VARIABLES,
     // Skerry asks about its own tools itself, so a prompt here would be a second one.
     default_tools_approval_mode: 'approve',
     tool_timeout_sec: REQUEST_SECONDS,

@@ -3,11 +3,11 @@ import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { MAX_WAIT_MS } from '../../../../contract/limits.ts';
 import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
-import { routes } from '../../../../contract/routes.ts';
 import { installation } from '../../../../platform/installation.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { modelForEndpoint, option, refuseReserved } from '../arguments.ts';
 import { bridgeEnv } from '../bridge.ts';
+import { MCP_PROGRAM } from '../mcp.ts';
 
 /** These would stop the prompts, leave our plugin out, or open a server that asks for no password. */
 const RESERVED = /^--(?:auto|yolo|dangerously[\w-]*|pure|port|hostname|mdns)(?==|$)/;
@@ -35,17 +35,17 @@ function endpointFor({ protocol, baseUrl }: NonNullable<Launch['api']>, model: s
 }
 
 export function plan(launch: Launch): Plan {
-  const { profile, conversation, api, args, env, url } = launch;
+  const { profile, conversation, api, args, env } = launch;
   refuseReserved(BUILT_IN_PROVIDERS.opencode, args, RESERVED);
 
   const own = OwnConfig.parse(parse(env.OPENCODE_CONFIG_CONTENT ?? ''));
-  const headers = { Authorization: 'Bearer {env:SKERRY_TOKEN}' };
+  const server = { type: 'local', command: [MCP_PROGRAM.command, ...MCP_PROGRAM.args], timeout: MAX_WAIT_MS };
   const model = api ? `skerry/${modelForEndpoint(BUILT_IN_PROVIDERS.opencode, launch)}` : launch.model;
   const config = {
     ...own,
     plugin: [...(own.plugin ?? []), pathToFileURL(installation.bridges.opencode).href],
     permission: { ...own.permission, ...PERMISSIONS },
-    mcp: { ...own.mcp, skerry: { type: 'remote', url: url + routes.mcp, headers, oauth: false, timeout: MAX_WAIT_MS } },
+    mcp: { ...own.mcp, skerry: server },
     ...(api && { provider: { ...own.provider, skerry: endpointFor(api, launch.model ?? '') } }),
     ...(model && { model }),
     ...(profile === 'plan' && { default_agent: 'plan' }),

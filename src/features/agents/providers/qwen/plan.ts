@@ -1,9 +1,9 @@
 import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
-import { routes } from '../../../../contract/routes.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { lasting, modelForEndpoint, option, refuseReserved } from '../arguments.ts';
 import { GATE_COMMAND } from '../gate.ts';
 import { HOOK_COMMAND, HOOK_SECONDS, httpHook, REQUEST_SECONDS } from '../hooks.ts';
+import { MCP_SERVER } from '../mcp.ts';
 import { markOf } from './inputs.ts';
 
 /** Its parser also takes a flag in camel case, and short ones run together. */
@@ -42,8 +42,7 @@ export function plan(launch: Launch): Plan {
   refuseReserved(BUILT_IN_PROVIDERS.qwen, args, RESERVED);
 
   const server = {
-    httpUrl: url + routes.mcp,
-    headers: { Authorization: 'Bearer ${SKERRY_TOKEN}' },
+    ...MCP_SERVER,
     // Skerry asks about its own tools itself, so a prompt here would be a second one.
     trust: true,
     timeout: REQUEST_SECONDS * 1000,
