@@ -1,5 +1,5 @@
 import { describe } from './describe.ts';
-import { BUILT_IN_PROVIDERS } from './provider.ts';
+import { BUILT_IN_PROVIDERS } from './provider-names.ts';
 import { actions, publicActions } from './registry.ts';
 
 /** What the CLI needs of the registry. */

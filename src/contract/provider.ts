@@ -2,20 +2,8 @@ import { z } from 'zod';
 import { action, ANYONE, PERSON } from './action.ts';
 import { Profile } from './caller.ts';
 import { argument, env, folder, id } from './fields.ts';
+import { BUILT_IN_PROVIDERS } from './provider-names.ts';
 import { LimitWindow } from './usage.ts';
-
-/** Each is also a command, such as `skerry claude`. */
-export const BUILT_IN_PROVIDERS = {
-  claude: 'Claude Code',
-  codex: 'Codex',
-  opencode: 'OpenCode',
-  gemini: 'Gemini CLI',
-  qwen: 'Qwen Code',
-  pi: 'Pi',
-  kimi: 'Kimi Code',
-  hermes: 'Hermes Agent',
-  grok: 'Grok Build',
-};
 
 /** An agent CLI that the person adds. */
 export const OwnCli = z.strictObject({

@@ -1,7 +1,7 @@
 import { CirclePause, Download, Power, Search, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '../../contract/agent.ts';
-import { BUILT_IN_PROVIDERS } from '../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../contract/provider-names.ts';
 import { download } from '../chat/download.ts';
 import { Standing } from '../chat/standing.tsx';
 import { usageText } from '../chat/usage.ts';

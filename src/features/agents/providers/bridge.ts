@@ -2,8 +2,8 @@
 import { BridgeMessage, Report, type BridgeLaunch, type BridgeReply, type Order } from '../../../contract/bridge.ts';
 import type { Env } from '../../../platform/environment.ts';
 import type { Driver, Host, Launch } from '../provider.ts';
-import type { Tools } from './tool-calls.ts';
 import { MCP_PROGRAM } from './mcp.ts';
+import type { Tools } from './tool-calls.ts';
 
 /** Tells the bridge about its launch. The prompt goes this way too, so that it needs no keys and no argument. */
 export function bridgeEnv({ profile, signals, prompt, model, conversation, memo, api, writeFile }: Launch): Env {

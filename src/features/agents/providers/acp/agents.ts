@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { SkerryError } from '../../../../contract/errors.ts';
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import { readIfPresent } from '../../../../platform/home.ts';
 import type { Launch, Provider } from '../../provider.ts';
 import { folderOf, lasting, option } from '../arguments.ts';

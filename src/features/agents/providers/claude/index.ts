@@ -1,5 +1,5 @@
 /** Claude Code: hooks for turns, tools and requests, and its status file for what fires no hook. */
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import type { Provider } from '../../provider.ts';
 import { drive } from './driver.ts';
 import { LASTING_FLAGS, plan } from './plan.ts';

@@ -1,4 +1,4 @@
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import { installation } from '../../../../platform/installation.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { option, refuseReserved } from '../arguments.ts';

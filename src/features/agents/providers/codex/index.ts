@@ -1,5 +1,5 @@
 /** Codex: hooks for turns, tools and requests, and its rollout file for failures, usage and limits, which fire no hook. */
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import type { Provider } from '../../provider.ts';
 import { drive } from './driver.ts';
 import { plan } from './plan.ts';

@@ -1,4 +1,4 @@
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { lasting, option, refuseReserved } from '../arguments.ts';
 import { GATE_COMMAND } from '../gate.ts';

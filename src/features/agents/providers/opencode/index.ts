@@ -1,6 +1,6 @@
 /** OpenCode: a plugin that reports to Skerry, takes its messages, and answers its permission requests. */
 import { z } from 'zod';
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import type { Provider } from '../../provider.ts';
 import { driveBridge } from '../bridge.ts';
 import { commandAct, describeTools, editAct } from '../tool-calls.ts';

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { MAX_WAIT_MS } from '../../../../contract/limits.ts';
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import { installation } from '../../../../platform/installation.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { modelForEndpoint, option, refuseReserved } from '../arguments.ts';

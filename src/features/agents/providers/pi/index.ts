@@ -1,5 +1,5 @@
 /** Pi: an extension that reports to Skerry, takes its messages, and asks before tools, as Pi itself never does. */
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import { installation } from '../../../../platform/installation.ts';
 import type { Launch, Plan, Provider } from '../../provider.ts';
 import { lasting, modelForEndpoint, refuseReserved } from '../arguments.ts';

@@ -1,5 +1,5 @@
 /** Qwen Code: hooks for turns, tools and requests, and its input file for messages. */
-import { BUILT_IN_PROVIDERS } from '../../../../contract/provider.ts';
+import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import type { Provider } from '../../provider.ts';
 import { drive } from './driver.ts';
 import { plan } from './plan.ts';

@@ -1,0 +1,12 @@
+/** Each is also a command, such as `skerry claude`. */
+export const BUILT_IN_PROVIDERS = {
+  claude: 'Claude Code',
+  codex: 'Codex',
+  opencode: 'OpenCode',
+  gemini: 'Gemini CLI',
+  qwen: 'Qwen Code',
+  pi: 'Pi',
+  kimi: 'Kimi Code',
+  hermes: 'Hermes Agent',
+  grok: 'Grok Build',
+};
