@@ -93,6 +93,17 @@ test('a restart runs in place, below the history and with plain modes', async ({
   }
 });
 
+test("a wait after a restart does not take the earlier run's text", async ({ skerry }) => {
+  const id = await open(skerry, '[ -e ran ] && read; touch ran; echo listening; cat', 'listening');
+  await skerry.call('terminal.restart', { id });
+  const wait = (timeoutMs: number) => skerry.call('terminal.wait', { id, text: 'listening', timeoutMs });
+  expect(await wait(0)).toMatchObject({ found: false });
+  await skerry.call('terminal.write', { id, data: '\r' });
+  expect(await wait(60_000)).toMatchObject({ found: true });
+  await skerry.crash();
+  expect(await wait(0)).toMatchObject({ found: true });
+});
+
 test('a dropped file gets a safe path, may come in parts, and goes with its terminal', async ({ skerry }) => {
   const id = await open(skerry, undefined, '$');
   const drop = { id, name: "../../-it's $(my) 写真\n.png", data: btoa('first ') };

@@ -124,6 +124,7 @@ export function createHandlers({ kernel, records, terminals, settings, environme
         {
           ...input,
           signal,
+          runStart: records.runStart(input.id),
           isSeenIn: (shown) => kernel.reveals(caller, shown, input.text ?? ''),
         },
       ),

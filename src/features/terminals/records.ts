@@ -89,6 +89,10 @@ export function createRecords({ db, events }: Kernel) {
         start,
       ),
 
+    runStart: (id: string) =>
+      db.get<{ start: number }>('SELECT start FROM terminalRuns WHERE terminalId = ?', id)?.start ?? 0,
+    setRunStart: (id: string, start: number) => db.put('terminalRuns', { terminalId: id, start }),
+
     typedLine: (id: string) =>
       db.get<{ text: string }>('SELECT text FROM terminalLines WHERE terminalId = ?', id)?.text ?? '',
     setTypedLine: (id: string, text: string) => db.put('terminalLines', { terminalId: id, text }),

@@ -165,6 +165,7 @@ export function createTerminals(
   async function restart(id: string, run: Run, by?: Caller) {
     await close(id);
     const preamble = await (await live(id)).look(freshStart);
+    records.setRunStart(id, (await history(id)).end);
     const pid = await spawn(records.get(id), run, preamble);
     records.setTypedLine(id, '');
     records.markRunning(id, pid, by);

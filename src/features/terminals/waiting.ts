@@ -12,8 +12,13 @@ const LOOK_EVERY_MS = 100;
 /** Room for the sequences between the parts of a text that two pieces of output share. */
 const OVERLAP_BYTES = 1024;
 
-/** `isSeenIn` says whether the caller may see the wanted text in some output that holds it. */
-type Options = Fields<'terminal.wait'> & { signal: AbortSignal; isSeenIn: (shown: string) => boolean };
+type Options = Fields<'terminal.wait'> & {
+  signal: AbortSignal;
+  /** The offset at which the present run's output begins. */
+  runStart: number;
+  /** Whether the caller may see the wanted text in some output that holds it. */
+  isSeenIn: (shown: string) => boolean;
+};
 
 /** Returns a function that takes each piece of output, and says whether it completed `text`. */
 function spotter(text: string, isSeenIn: Options['isSeenIn']) {
@@ -31,36 +36,45 @@ function spotter(text: string, isSeenIn: Options['isSeenIn']) {
 
 /**
  * Text counts if it is on the screen or in its scrollback, however it was drawn,
- * or if it is in the kept or the coming output, however far it has scrolled away.
+ * or if it is in the kept or the coming output, however far it has scrolled away. That of an earlier run does not.
  */
 export async function waitInTerminal(
   live: LiveTerminal,
   history: () => Promise<History>,
   record: () => Terminal,
   onEvent: Subscribe<unknown>,
-  { text, timeoutMs, signal, isSeenIn }: Options,
+  { text, timeoutMs, signal, runStart, isSeenIn }: Options,
 ): Promise<Output<'terminal.wait'>> {
   const due = createTopic();
   const spots = text === undefined ? undefined : spotter(text, isSeenIn);
   let timer: NodeJS.Timeout | undefined;
   let found = text === undefined ? undefined : false;
+  // The screen cannot tell one run's text from another's.
+  const isInEarlierRun = runStart > 0 && (await wasWritten(0, runStart));
 
   async function look() {
     timer = undefined;
-    if (text !== undefined && !found) {
+    if (text !== undefined && !found && !isInEarlierRun) {
       const shown = await live.look((screen) => screen.lines('all').join('\n'));
       if (shown.includes(text) && isSeenIn(shown)) found = true;
     }
     due.publish();
   }
 
-  async function lookBack() {
-    if (text === undefined || found || !(await live.look((screen) => screen.overflowed))) return;
-    for await (const written of writtenBlocks(await history(), text)) {
+  async function wasWritten(from: number, to = Infinity) {
+    if (text === undefined) return false;
+    const kept = await history();
+    const range = { ...kept, start: Math.max(kept.start, from), end: Math.min(kept.end, to) };
+    for await (const written of writtenBlocks(range, text)) {
       signal.throwIfAborted();
-      found ||= written.includes(text) && isSeenIn(written);
-      if (found) return;
+      if (written.includes(text) && isSeenIn(written)) return true;
     }
+    return false;
+  }
+
+  async function lookBack() {
+    if (found !== false || !(isInEarlierRun || (await live.look((screen) => screen.overflowed)))) return;
+    if (await wasWritten(runStart)) found = true;
   }
 
   const unsubscribe = live.news.subscribe((news) => {

@@ -105,6 +105,12 @@ CREATE TABLE terminalLines (
   text TEXT NOT NULL
 ) STRICT;
 
+-- Where in its output a restarted terminal's present run begins.
+CREATE TABLE terminalRuns (
+  terminalId TEXT PRIMARY KEY REFERENCES terminals ON DELETE CASCADE,
+  start INTEGER NOT NULL
+) STRICT;
+
 -- Inbox
 
 -- `key` lets an asker find its item again after a restart.
