@@ -61,14 +61,20 @@ async function action(skerry: Skerry, how: string, keepAlive: boolean): Promise<
 
 async function atRest(skerry: Skerry): Promise<Row[]> {
   const { pid, keeperPid } = await skerry.call('daemon.status', {});
-  await sleep(2000);
-  const before = cpuMs(pid) + cpuMs(keeperPid);
-  await sleep(REST_MS);
-  const share = (100 * (cpuMs(pid) + cpuMs(keeperPid) - before)) / REST_MS;
+  async function cpuAfter(pauseMs: number, work: string): Promise<Row> {
+    await sleep(pauseMs);
+    const before = cpuMs(pid) + cpuMs(keeperPid);
+    await sleep(REST_MS);
+    const share = (100 * (cpuMs(pid) + cpuMs(keeperPid) - before)) / REST_MS;
+    const figure = `${share.toFixed(2)}% of a core`;
+    return { work, ours: figure, peer: '', figure, target: 'under 0.5%', met: share < 0.5 };
+  }
+  const early = await cpuAfter(2000, 'CPU at rest, 2 to 12 s after a start');
   const [daemon, keeper] = [residentMb(pid), residentMb(keeperPid)];
-  const [cpu, memory] = [`${share.toFixed(2)}% of a core`, `${Math.round(daemon + keeper)} MB`];
+  const memory = `${Math.round(daemon + keeper)} MB`;
   return [
-    { work: 'CPU at rest', ours: cpu, peer: '', figure: cpu, target: 'under 0.5%', met: share < 0.5 },
+    early,
+    await cpuAfter(REST_MS, 'CPU at rest, 22 to 32 s after a start'),
     {
       work: 'Memory at rest',
       ours: `daemon ${Math.round(daemon)} MB, keeper ${Math.round(keeper)} MB`,
