@@ -5,6 +5,9 @@ import type { Masker } from '../platform/masking.ts';
 /** More than the longest secret, so that one which the cut would halve is still seen whole. */
 const MARGIN_CHARS = 20_000;
 
+/** Of a longer text, only this much of its end is looked at. */
+export const MAX_DISCLOSED_CHARS = MAX_AGENT_TEXT_CHARS + MARGIN_CHARS;
+
 /** Settings are the person's alone, and travel in the workspace's state and in events. They can hold a CLI's key. */
 const WITHHELD_FIELDS = new Set(['settings', 'settingsProblems']);
 
@@ -12,8 +15,8 @@ const WITHHELD_FIELDS = new Set(['settings', 'settingsProblems']);
 export function createDisclosure({ mask }: Masker) {
   function discloseText(text: string) {
     if (text.length <= MAX_AGENT_TEXT_CHARS) return mask(text);
-    const kept = mask(text.slice(-MAX_AGENT_TEXT_CHARS - MARGIN_CHARS)).slice(-MAX_AGENT_TEXT_CHARS);
-    return `[About ${text.length - MAX_AGENT_TEXT_CHARS} characters are left out here. Ask for fewer lines, or search.]\n${kept}`;
+    const kept = mask(text.slice(-MAX_DISCLOSED_CHARS)).slice(-MAX_AGENT_TEXT_CHARS);
+    return `[Earlier text is left out here. Ask for fewer lines, or search.]\n${kept}`;
   }
 
   function disclose<Value>(value: Value): Value {

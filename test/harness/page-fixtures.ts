@@ -18,6 +18,7 @@ export const test = base.extend<{ browser: Browser; page: Page }>({
     const { page, faults } = await newPage(browser, { reducedMotion: 'reduce' });
     await provide(page);
     await page.context().close();
-    expect(faults).toEqual([]);
+    // Soft, because throwing here would skip the other fixtures' clean-up.
+    expect.soft(faults).toEqual([]);
   },
 });

@@ -73,6 +73,16 @@ test("the person's settings reach no link, in the state or in an event", async (
   expect(await seenBy(call)).toEqual([false, false]);
 });
 
+test("a link's long read is cut to its end, and says so", async ({ skerry }) => {
+  const { call } = await link(skerry);
+  const { id } = await skerry.call('terminal.open', { command: 'seq 200000' });
+  await skerry.call('terminal.wait', { id });
+  const [notice, ...lines] = (await call('terminal.read', { id, lines: 100_000 })).text.split('\n');
+  const all = Array.from({ length: 200_000 }, (_, index) => index + 1).join('\n');
+  expect(notice).toContain('left out');
+  expect(lines.join('\n')).toBe(all.slice(-64_000));
+});
+
 test('a link types only into its own terminal, and each line is approved whole', async ({ skerry }) => {
   const { call } = await link(skerry);
   const theirs = await skerry.call('terminal.open', {});

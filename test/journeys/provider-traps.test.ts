@@ -40,6 +40,17 @@ describe('Claude Code', () => {
     await skerry.call('inbox.answer', { id: (await agent.request()).id, answer: 'Send it again' });
     await agent.shows('Taken.');
     await expect.poll(() => said(skerry, agent)).toEqual(['first task', 'in doubt']);
+
+    await agent.becomes('idle');
+    await agent.type('\x0f');
+    await agent.shows('detailed transcript');
+    await agent.send('not wanted');
+    await expect.poll(agent.items).toMatchObject([{ kind: 'question' }]);
+    await agent.type('\x0f');
+    await expect.poll(() => skerry.read(agent.terminalId)).not.toContain('detailed transcript');
+    await agent.send(model.script('behind it', { say: 'Next.' }));
+    await skerry.call('inbox.answer', { id: (await agent.items())[0].id, answer: 'Drop it' });
+    await expect.poll(() => said(skerry, agent)).toEqual(['first task', 'in doubt', 'behind it']);
   });
 });
 

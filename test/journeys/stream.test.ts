@@ -23,6 +23,22 @@ test('a preview gets styled rows, then only those that change, and goes on after
   await expect.poll(() => frames.at(-1).preview.rows[1][0][2]).toBe('xy');
 });
 
+test('a preview shows no half of a synchronized frame, unless the frame never ends', async ({ skerry }) => {
+  const draws = String.raw`printf '\e[?2026h\rhalf'; sleep 0.25; printf ' and half\e[?2026l'`;
+  const id = await open(
+    skerry,
+    String.raw`stty -echo; printf old; read; ${draws}; read; printf '\e[?2026h!'; cat`,
+    'old',
+  );
+  const shown = new Set<string>();
+  streamsOf(skerry).preview(id, 10, ({ rows }) => shown.add(rows[0][0][2]));
+  for (const wanted of ['old', 'half and half', 'half and half!']) {
+    await expect.poll(() => shown).toContain(wanted);
+    await skerry.call('terminal.write', { id, data: '\r' });
+  }
+  expect(shown).not.toContain('half');
+});
+
 test('looking never sets the size; the viewer that last typed does', async ({ skerry }) => {
   const id = await open(skerry, undefined, '$', { cols: 200, rows: 50 });
   const phone = view(skerry, id);

@@ -86,6 +86,8 @@ export type Driver = {
   deliver(text: string, leftover: boolean): Promise<void>;
   /** It delivers without keys, so the person's draft is no reason to wait. */
   keyless?: true;
+  /** No signal tells of its menus, but only its input box shows the cursor. */
+  hidesCursorInMenus?: true;
   /** Told of what the person types in its terminal. */
   onTyping?(keys: string): void;
   interrupt(): Promise<void>;

@@ -125,7 +125,7 @@ export function startSession(id: string, parts: Parts) {
   }
 
   async function isInMenu() {
-    if (!driver || !('hidesCursorInMenus' in driver)) return false;
+    if (!driver?.hidesCursorInMenus) return false;
     const live = await terminals.live(terminalId).catch(() => undefined);
     return (await live?.look(({ core }) => core.coreService.isCursorHidden).catch(() => undefined)) ?? true;
   }

@@ -3,6 +3,7 @@ import { SkerryError } from '../../contract/errors.ts';
 import type { Subject } from '../../contract/inbox.ts';
 import type { Settings } from '../../contract/settings.ts';
 import type { Terminal } from '../../contract/terminal.ts';
+import { MAX_DISCLOSED_CHARS } from '../../kernel/disclosure.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import { newId } from '../../kernel/ids.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
@@ -106,12 +107,13 @@ export function createHandlers({ kernel, records, terminals, settings, environme
       },
     },
 
-    async 'terminal.read'({ id, lines }) {
+    async 'terminal.read'({ id, lines }, { caller }) {
+      const enoughChars = caller.kind === 'person' ? Infinity : MAX_DISCLOSED_CHARS;
       const live = await terminals.live(id);
       const found =
         lines === undefined
           ? await live.look((screen) => screen.lines('screen'))
-          : await lastLines(live, () => terminals.history(id), lines);
+          : await lastLines(live, () => terminals.history(id), lines, enoughChars);
       return { text: found.join('\n') };
     },
 

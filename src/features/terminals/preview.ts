@@ -6,6 +6,9 @@ import type { LiveTerminal } from './live-terminal.ts';
 import { contentEnd, spansOf, type Span } from './rows.ts';
 import type { Screen } from './screen.ts';
 
+/** A frame of synchronized output that is not finished by then is shown as it is. */
+const MAX_HELD_MS = 1000;
+
 /** `cells` and `accents` are what the runs were made from. */
 type Painted = { cells: Buffer; accents: string; runs: Run[] };
 
@@ -57,23 +60,33 @@ export function createPreviews() {
     let sent: Run[][] = [];
     let isStale = false;
     let isAwaited = false;
+    let heldMs = 0;
     let timer: NodeJS.Timeout | undefined;
 
     async function update() {
       isAwaited = true;
-      const { rows, ...frame } = await live.look((screen) => {
-        isStale = false;
+      const painted = await live.look((screen) => {
+        const isMidFrame = screen.core.coreService.decPrivateModes.synchronizedOutput;
+        if (isMidFrame && sent.length > 0 && (heldMs += periodMs) < MAX_HELD_MS) return undefined;
+        [isStale, heldMs] = [false, 0];
         return paint(screen);
       });
+      timer = undefined;
+      if (!painted) return resume();
+      const { rows, ...frame } = painted;
       send({ ...frame, changed: [...rows.entries()].filter(([y, runs]) => runs !== sent[y]) });
       sent = rows;
-      timer = undefined;
     }
 
     /** All previews of one rate fall due together, so that they travel in one frame. */
     function schedule() {
       if (!isStale || isAwaited) return;
       timer ??= setTimeout(() => void update().catch(close), periodMs - (Date.now() % periodMs) + 1);
+    }
+
+    function resume() {
+      isAwaited = false;
+      schedule();
     }
 
     const unsubscribe = live.news.subscribe(() => {
@@ -86,12 +99,6 @@ export function createPreviews() {
     }
 
     await update();
-    return {
-      close,
-      seen() {
-        isAwaited = false;
-        schedule();
-      },
-    };
+    return { close, seen: resume };
   };
 }

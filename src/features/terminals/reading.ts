@@ -4,7 +4,16 @@ import type { LiveTerminal } from './live-terminal.ts';
 import { drawRow, textOfRow } from './rows.ts';
 import { linesOf, type Screen } from './screen.ts';
 
-export async function lastLines(live: LiveTerminal, history: () => Promise<History>, count: number) {
+/** Rows seldom hold more, so fewer rows would seldom be enough. */
+const USUAL_ROW_CHARS = 80;
+
+/** It may give fewer than `count`, once they hold `enoughChars`. */
+export async function lastLines(
+  live: LiveTerminal,
+  history: () => Promise<History>,
+  count: number,
+  enoughChars: number,
+) {
   const now = await live.look((screen) => {
     const { overflowed, isAlternate } = screen;
     return { overflowed, isAlternate, offset: live.offset, lines: screen.lines('all'), texts: screen.texts() };
@@ -12,10 +21,11 @@ export async function lastLines(live: LiveTerminal, history: () => Promise<Histo
   if (now.lines.length > count || !now.overflowed) return now.lines.slice(-count);
 
   // A line may take many rows, and the first may be only the end of one.
-  for (let rowCount = count + 1; ; rowCount *= 4) {
+  for (let rowCount = Math.min(count + 1, Math.ceil(enoughChars / USUAL_ROW_CHARS)); ; rowCount *= 4) {
     const { rows, more } = await rowsAbove(await history(), now, rowCount, textOfRow);
     const lines = linesOf(rows.concat(now.texts));
-    if (lines.length > count || !more) return (lines.length > now.lines.length ? lines : now.lines).slice(-count);
+    const isEnough = lines.length > count || lines.reduce((sum, line) => sum + line.length + 1, 0) > enoughChars;
+    if (isEnough || !more) return (lines.length > now.lines.length ? lines : now.lines).slice(-count);
   }
 }
 

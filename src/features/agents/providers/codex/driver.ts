@@ -35,7 +35,7 @@ function signalOf({ type, error, last_agent_message: reply }: TurnEnd): Signal {
 }
 
 /** The memo has the latest `turn`, and its `turnState`: open, then stopped by the hook, then over by the rollout. */
-export function drive(host: Host): Driver & { hidesCursorInMenus: true } {
+export function drive(host: Host): Driver {
   const requests = createHeldRequests(host, tools);
   let unfollow: (() => void) | undefined;
 
@@ -118,7 +118,6 @@ export function drive(host: Host): Driver & { hidesCursorInMenus: true } {
       const payload = Payload.safeParse(raw).data;
       return (payload && (await handle(payload, call))) ?? (await stopAtGate(raw, host, tools, call)) ?? {};
     },
-    // No signal tells of its menus, but only its input box shows the cursor.
     hidesCursorInMenus: true,
     isAtDialog: () => false,
     isAtPrompt: () => true,
