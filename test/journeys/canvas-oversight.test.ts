@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { describe, expect } from 'vitest';
 import { launch } from '../harness/agents.ts';
 import { cardOf, openCanvas } from '../harness/browser.ts';
 import { hold } from '../harness/model/script.ts';
@@ -30,4 +30,14 @@ test('Stop all works from a button and from inside a terminal, and the activity 
   await expect
     .poll(() => page.locator('tbody td:not(:first-child)').allTextContents())
     .toEqual(['Outsider', 'note.add', '', 'stopped']);
+});
+
+describe('an agent whose CLI has no gate', () => {
+  test.override({ clis: ({}, use) => use(['gemini']) });
+
+  test('says so on its card', async ({ skerry, page }) => {
+    const { id } = await skerry.call('agent.launch', { provider: 'gemini', cwd: skerry.project });
+    await openCanvas(page, skerry);
+    await expect.poll(() => cardOf(page, id).textContent()).toContain('No gate');
+  });
 });
