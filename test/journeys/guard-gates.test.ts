@@ -82,7 +82,8 @@ test('the gate holds with status hooks off, covers file tools, and refuses what 
   const cue = model.script(
     'peek',
     { tool: 'Read', input: { file_path: join(skerry.userHome, '.ssh/id_ed25519') } },
-    { shell: 'ls', until: stopped.until },
+    // Claude Code runs a call while its reply still streams, so the whole reply has to wait.
+    () => stopped.until.then(() => ({ shell: 'ls' })),
     { say: 'Done.' },
   );
   await launch(skerry, { prompt: cue });
