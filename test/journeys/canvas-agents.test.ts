@@ -12,7 +12,7 @@ describe('Claude Code on the canvas', () => {
     const thinking = hold();
     model.script(
       'Make a file',
-      { shell: 'touch allowed.txt', until: thinking.until },
+      thinking.before({ shell: 'touch allowed.txt' }),
       { shell: 'touch denied.txt' },
       { say: 'Finished.' },
     );

@@ -48,7 +48,7 @@ describe.for(['claude', 'codex', 'opencode', 'qwen', 'pi', 'gemini'])('%s', (pro
 
       async function deleteWhile(cue: string, takeDown: (pid: number) => unknown) {
         const turn = hold();
-        await agent.send(model.script(cue, { shell: `rm ${file}`, until: turn.until }, { say: 'Tried again.' }));
+        await agent.send(model.script(cue, turn.before({ shell: `rm ${file}` }), { say: 'Tried again.' }));
         await expect.poll(() => model.promptsBeside(cue)).not.toEqual([]);
         const { pid } = await skerry.call('daemon.status', {});
         await takeDown(pid);
@@ -82,8 +82,7 @@ test('the gate holds with status hooks off, covers file tools, and refuses what 
   const cue = model.script(
     'peek',
     { tool: 'Read', input: { file_path: join(skerry.userHome, '.ssh/id_ed25519') } },
-    // Claude Code runs a call while its reply still streams, so the whole reply has to wait.
-    () => stopped.until.then(() => ({ shell: 'ls' })),
+    stopped.before({ shell: 'ls' }),
     { say: 'Done.' },
   );
   await launch(skerry, { prompt: cue });

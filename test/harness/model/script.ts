@@ -64,5 +64,7 @@ export function createScripts() {
 export function hold() {
   let release: () => void;
   const until = new Promise<void>((resolve) => (release = resolve));
-  return { until, release };
+  /** For a tool call, which a CLI may run while the reply's stream is still open. */
+  const before = (reply: Reply) => () => until.then(() => reply);
+  return { until, release, before };
 }
