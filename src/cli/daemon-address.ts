@@ -14,5 +14,9 @@ export function findAddress(): Address {
   return { socket: session.socket, token: url ? undefined : token };
 }
 
-export const call: Call = async (name, input, signal) =>
-  httpCall(findAddress(), manifest.policies)(name, input, signal);
+export const callWith =
+  (headers: Address['headers']): Call =>
+  async (name, input, signal) =>
+    httpCall({ ...findAddress(), headers }, manifest.policies)(name, input, signal);
+
+export const call = callWith({});

@@ -1,15 +1,12 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { manifest } from 'virtual:manifest';
-import type { Call } from '../client/call.ts';
-import { httpCall } from '../client/http.ts';
 import { createMcpServer } from '../contract/mcp.ts';
 import { TOOLS_LISTED } from '../contract/provider.ts';
 import { isActionName } from '../contract/registry.ts';
 import { FROM_MCP_HEADER } from '../contract/routes.ts';
-import { findAddress } from './daemon-address.ts';
+import { callWith } from './daemon-address.ts';
 
-const call: Call = async (name, input, signal) =>
-  httpCall({ ...findAddress(), headers: { [FROM_MCP_HEADER]: 'true' } }, manifest.policies)(name, input, signal);
+const call = callWith({ [FROM_MCP_HEADER]: 'true' });
 
 /** Each tool call is one call to the daemon, so a session here lasts through its restarts. */
 export function serveMcp() {

@@ -1,4 +1,4 @@
-import { CirclePause, Download, Power, Search, Trash2 } from 'lucide-react';
+import { CirclePause, Download, Search } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '../../contract/agent.ts';
 import { BUILT_IN_PROVIDERS } from '../../contract/provider-names.ts';
@@ -10,7 +10,7 @@ import { PROFILES } from '../ui/profiles.ts';
 import { AGENT_LOOKS } from '../ui/status.tsx';
 import { AgentChat } from './agent-chat.tsx';
 import { CardFrame } from './card-frame.tsx';
-import { CardMenu } from './card-menu.tsx';
+import { CardMenu, endingVerbs } from './card-menu.tsx';
 import { useCuedTerminal, type CardProps } from './cue.ts';
 import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
@@ -36,18 +36,12 @@ function AgentMenu({ agent: { id, title, running, status }, find }: { agent: Age
           icon: Download,
           run: () => attempt('agent.export', { id }).then((reply) => reply && download(`${title}.md`, reply.text)),
         },
-        running && {
-          name: 'Close',
-          icon: Power,
-          warning: `${ending}Its card and history stay.`,
-          run: () => attempt('agent.close', { id }),
-        },
-        {
-          name: 'Remove',
-          icon: Trash2,
-          warning: `${ending}Its card and history are deleted.`,
-          run: () => attempt('agent.remove', { id }),
-        },
+        ...endingVerbs({
+          running,
+          ending,
+          close: () => attempt('agent.close', { id }),
+          remove: () => attempt('agent.remove', { id }),
+        }),
       ]}
     />
   );

@@ -1,4 +1,4 @@
-import { Ellipsis, Pencil, type LucideIcon } from 'lucide-react';
+import { Ellipsis, Pencil, Power, Trash2, type LucideIcon } from 'lucide-react';
 import { createContext, use, useEffect, useState } from 'react';
 import { visible } from '../../contract/visible.ts';
 import { useSubmit } from '../session/use-submit.ts';
@@ -102,3 +102,11 @@ export function CardMenu({ title, rename, verbs }: { title: string; rename: Rena
     </>
   );
 }
+
+type Ending = { running: boolean; ending: string; close: Verb['run']; remove: Verb['run'] };
+
+/** `ending` begins each warning, and says what would be cut off. */
+export const endingVerbs = ({ running, ending, close, remove }: Ending) => [
+  running && { name: 'Close', icon: Power, warning: `${ending}Its card and history stay.`, run: close },
+  { name: 'Remove', icon: Trash2, warning: `${ending}Its card and history are deleted.`, run: remove },
+];

@@ -1,8 +1,8 @@
-import { Pin, PinOff, Power, RotateCw, Search, Trash2 } from 'lucide-react';
+import { Pin, PinOff, RotateCw, Search } from 'lucide-react';
 import { byId, useSession, useShortPath, useWorkspace } from '../session/session.ts';
 import { terminalLook } from '../ui/status.tsx';
 import { CardFrame } from './card-frame.tsx';
-import { CardMenu } from './card-menu.tsx';
+import { CardMenu, endingVerbs } from './card-menu.tsx';
 import { useCuedTerminal, type CardProps } from './cue.ts';
 import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
@@ -35,18 +35,12 @@ export function TerminalCard({ id, cue }: CardProps) {
           warning: ending && `${ending}Its history stays.`,
           run: () => attempt('terminal.restart', { id }),
         },
-        running && {
-          name: 'Close',
-          icon: Power,
-          warning: `${ending}Its card and history stay.`,
-          run: () => attempt('terminal.close', { id }),
-        },
-        {
-          name: 'Remove',
-          icon: Trash2,
-          warning: `${ending}Its card and history are deleted.`,
-          run: () => attempt('terminal.remove', { id }),
-        },
+        ...endingVerbs({
+          running,
+          ending,
+          close: () => attempt('terminal.close', { id }),
+          remove: () => attempt('terminal.remove', { id }),
+        }),
       ]}
     />
   );
