@@ -7,7 +7,7 @@ import { messageOf } from '../contract/errors.ts';
 import type { Manifest } from '../contract/manifest.ts';
 import { call } from './daemon-address.ts';
 import { print } from './format.ts';
-import { replyText } from './replies.ts';
+import { replyText } from './replies/index.ts';
 
 type Action = Manifest['actions'][number];
 type Fields = Record<string, unknown>;

@@ -2,10 +2,11 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Job } from '../contract/job.ts';
-import type { ActionName, Output } from '../contract/registry.ts';
-import { visible } from '../contract/visible.ts';
-import { shortPath, table } from './format.ts';
+import type { Job } from '../../contract/job.ts';
+import type { Output } from '../../contract/registry.ts';
+import { visible } from '../../contract/visible.ts';
+import { shortPath, table } from '../format.ts';
+import type { Replies } from './index.ts';
 
 type Seen = { view?: string; image?: string; mimeType?: string; timedOut?: boolean };
 
@@ -34,7 +35,7 @@ function setupText({ ready, problem, command, removal }: Output<'desktop.setup'>
     .join('\n\n');
 }
 
-export const desktopReplies: { [Name in ActionName]?: (output: Output<Name>) => string } = {
+export const desktopReplies: Replies = {
   'desktop.act': seenText,
   'desktop.apply': dealsText,
   'desktop.apps': ({ running, installed }) =>

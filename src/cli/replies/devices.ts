@@ -1,8 +1,8 @@
 import { renderUnicodeCompact } from 'uqr';
-import { routeOf } from '../contract/device-route.ts';
-import type { Output } from '../contract/registry.ts';
-import { visible } from '../contract/visible.ts';
-import { paint, table } from './format.ts';
+import { routeOf } from '../../contract/device-route.ts';
+import { visible } from '../../contract/visible.ts';
+import { paint, table } from '../format.ts';
+import type { Replies } from './index.ts';
 
 /** White on black whatever the terminal's theme, or a camera would see it inverted. */
 function qrOf(link: string) {
@@ -10,8 +10,8 @@ function qrOf(link: string) {
   return lines.map((line) => (process.stdout.isTTY ? `\u001B[97;40m${line}\u001B[0m` : line)).join('\n');
 }
 
-export const deviceReplies = {
-  'device.pair': ({ links, port, grants, expiresAt }: Output<'device.pair'>) =>
+export const deviceReplies: Replies = {
+  'device.pair': ({ links, port, grants, expiresAt }) =>
     [
       ...links.map((link) => `${paint('bold', routeOf(link, port))} Then scan this:\n${qrOf(link)}\n${link}`),
       ...(links.some((link) => link.startsWith('https:'))
@@ -20,7 +20,7 @@ export const deviceReplies = {
       `The code works once, until ${new Date(expiresAt).toLocaleTimeString()}. Allow the device in your inbox if it shows the same digits.\nIts grants will be: ${grants.join(', ') || 'none'}. \`skerry device grant\` changes them.`,
     ].join('\n\n'),
 
-  'device.list': ({ devices, addresses, port, problem }: Output<'device.list'>) =>
+  'device.list': ({ devices, addresses, port, problem }) =>
     [
       devices.length === 0
         ? 'No device is paired. Run `skerry device pair`.'

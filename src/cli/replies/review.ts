@@ -1,14 +1,14 @@
 /** The replies about environments and review, for people. */
-import type { Output } from '../contract/registry.ts';
-import { visible } from '../contract/visible.ts';
-import { paint, shortPath, table } from './format.ts';
+import { visible } from '../../contract/visible.ts';
+import { paint, shortPath, table } from '../format.ts';
+import type { Replies } from './index.ts';
 
 const colourOf = (line: string) => ({ '+': 'green', '-': 'red', '@': 'dim', d: 'bold' } as const)[line.charAt(0)];
 
 const commitText = ({ commit }: { commit: string }) => commit;
 
-export const reviewReplies = {
-  'environment.list': ({ environments }: Output<'environment.list'>) =>
+export const reviewReplies: Replies = {
+  'environment.list': ({ environments }) =>
     table(
       ['ID', 'KIND', 'WHERE', 'AGENT', 'PORTS', 'FOLDER'],
       environments.map(({ id, kind, label, agentId = 'none', ports, folder }) => [
@@ -21,9 +21,8 @@ export const reviewReplies = {
       ]),
       'No environments. Make one with `skerry agent launch claude --environment worktree`.',
     ),
-  'environment.inspect': ({ unsaved }: Output<'environment.inspect'>) =>
-    visible(unsaved.join('\n')) || 'It holds no work that would be lost.',
-  'review.list': ({ reviews }: Output<'review.list'>) =>
+  'environment.inspect': ({ unsaved }) => visible(unsaved.join('\n')) || 'It holds no work that would be lost.',
+  'review.list': ({ reviews }) =>
     table(
       ['AGENT', 'FILES', 'LINES', 'BEHIND', 'TRIAL', 'COLLIDES WITH'],
       reviews.map(({ id, files, added, removed, behind, trial, collisions }) => [
@@ -36,7 +35,7 @@ export const reviewReplies = {
       ]),
       'No agent works in a git repository.',
     ),
-  'review.files': ({ files }: Output<'review.files'>) =>
+  'review.files': ({ files }) =>
     table(
       [],
       files.map(({ change, path, oldPath, added, removed, opaque }) => [
@@ -46,12 +45,12 @@ export const reviewReplies = {
       ]),
       'No changes.',
     ),
-  'review.diff': ({ text }: Output<'review.diff'>) =>
+  'review.diff': ({ text }) =>
     (process.stdout.isTTY ? visible(text).replaceAll(/^.+/gm, (line) => paint(colourOf(line), line)) : text).replace(
       /\n$/,
       '',
     ),
-  'review.turns': ({ turns }: Output<'review.turns'>) =>
+  'review.turns': ({ turns }) =>
     table(
       ['TURN', 'TIME', 'REPLY', ''],
       turns.map(({ turn, at, summary, undone }) => [
@@ -65,7 +64,7 @@ export const reviewReplies = {
   'review.commit': commitText,
   'review.merge': commitText,
   'review.rebase': commitText,
-  'trial.start': ({ agents }: Output<'trial.start'>) =>
+  'trial.start': ({ agents }) =>
     table(
       [],
       agents.map(({ id, provider, cwd }) => [id, provider, shortPath(cwd)]),

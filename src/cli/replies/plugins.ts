@@ -1,0 +1,24 @@
+import { visible } from '../../contract/visible.ts';
+import { table } from '../format.ts';
+import type { Replies } from './index.ts';
+
+export const pluginReplies: Replies = {
+  'plugin.install': ({ view }) => visible(view),
+  'plugin.update': ({ view }) => visible(view),
+  'plugin.enable': ({ note = '' }) => visible(note),
+  'plugin.log': ({ text }) => visible(text.trimEnd()),
+  'plugin.call': ({ view }) => visible(view),
+  'plugin.list': ({ plugins }) =>
+    table(
+      ['ID', 'VERSION', 'STATE', 'NATIVE CODE', 'PERMISSIONS', ''],
+      plugins.map(({ id, manifest, enabled, native, problem }) => [
+        id,
+        manifest.version,
+        enabled ? 'enabled' : 'disabled',
+        native,
+        manifest.permissions.join(' '),
+        problem,
+      ]),
+      'No plugins. Add one with `skerry plugin install FOLDER`.',
+    ),
+};

@@ -1,0 +1,38 @@
+import type { Output } from '../../contract/registry.ts';
+import { shortPath, table } from '../format.ts';
+import type { Replies } from './index.ts';
+
+export const terminalsText = ({ terminals }: Output<'terminal.list'>) =>
+  table(
+    ['ID', 'STATUS', 'PID', 'TITLE', 'FOLDER'],
+    terminals.map(({ id, status, exitCode, pid, title, cwd }) => [
+      id,
+      `${status} ${exitCode ?? ''}`.trim(),
+      pid,
+      title,
+      shortPath(cwd),
+    ]),
+    'No terminals. Open one with `skerry terminal open`.',
+  );
+
+function waitedText({ timedOut, found, exitCode }: Output<'terminal.wait'>) {
+  if (timedOut) return 'The time ran out.';
+  return found
+    ? 'The text appeared.'
+    : `The program exited${exitCode === undefined ? '' : ` with ${exitCode}`}${found === false ? ', and the text never appeared' : ''}.`;
+}
+
+export const matchesText = ({ matches, more }: { matches: { id: string; text: string }[]; more: boolean }) =>
+  table(
+    [],
+    matches.map(({ id, text }) => [{ text: id, colour: 'dim' }, text]),
+    'No matches.',
+  ) + (more ? '\nThere are more; raise --limit.' : '');
+
+export const terminalReplies: Replies = {
+  'terminal.list': terminalsText,
+  'terminal.open': ({ id }) => id,
+  'terminal.read': ({ text }) => text,
+  'terminal.search': matchesText,
+  'terminal.wait': waitedText,
+};
