@@ -7,6 +7,7 @@ import { messageOf } from '../contract/errors.ts';
 import type { Manifest } from '../contract/manifest.ts';
 import { call } from './daemon-address.ts';
 import { print } from './format.ts';
+import { idNamed } from './names.ts';
 import { replyText } from './replies/index.ts';
 
 type Action = Manifest['actions'][number];
@@ -52,6 +53,13 @@ function parserFor(schema: Schema) {
     if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
     return Number(text);
   };
+}
+
+function placeholderOf(field: string, { type, fill, oneOf }: Schema) {
+  if (oneOf) return 'kind|json';
+  if (type === 'object' || fill === 'json') return 'json';
+  if (type === 'integer' || type === 'number') return 'n';
+  return field === 'cwd' ? 'folder' : 'text';
 }
 
 function helpFor(schema: Schema) {
@@ -120,16 +128,8 @@ export function addAction(noun: Command, action: Action) {
   if (positional.length > 0) command.configureOutput({ outputError: writeWithDashHint });
   for (const field of positional) command.addArgument(new Argument(`[${field}]`));
   for (const [field, schema] of flagFields(action)) {
-    const value =
-      schema.type === 'object' || schema.fill === 'json'
-        ? 'json'
-        : schema.type === 'integer' || schema.type === 'number'
-          ? 'n'
-          : field === 'cwd'
-            ? 'folder'
-            : 'text';
     const option = new Option(
-      schema.type === 'boolean' ? flagOf(field) : `${flagOf(field)} <${value}>`,
+      schema.type === 'boolean' ? flagOf(field) : `${flagOf(field)} <${placeholderOf(field, schema)}>`,
       helpFor(schema),
     );
     command.addOption(schema.type === 'boolean' ? option : option.argParser(parserFor(schema)));
@@ -145,6 +145,7 @@ export function addAction(noun: Command, action: Action) {
     .option('--json', 'Print the reply as JSON')
     .action(async () => {
       const fields = gather(action, command);
+      if (typeof fields.id === 'string') fields.id = await idNamed(noun.name(), fields.id);
       const isWatched = process.stdout.isTTY && !command.opts().json && !fields.dryRun && !fields.timeoutMs;
       if (isWatched && name === 'workflow.wait') return watchRun(String(fields.id));
       const output = await call(name, fields as never);

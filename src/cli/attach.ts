@@ -5,6 +5,8 @@ import { RESET_MODES } from '../contract/emulation.ts';
 import { SkerryError } from '../contract/errors.ts';
 import { MAX_COLS, MAX_ROWS } from '../contract/limits.ts';
 import { call, findAddress } from './daemon-address.ts';
+import { print } from './format.ts';
+import { idNamed } from './names.ts';
 
 /** Ctrl+], as a plain byte and as the kitty and xterm keyboard protocols send it. */
 const DETACH = /\x1d|\x1b\[93(?::\d*)*;(?:5|69|133|197)(?::1)?u|\x1b\[27;5;93~/;
@@ -26,7 +28,7 @@ export function requireTerminal() {
 }
 
 /** Shows a terminal, or an agent's, inside this one. Resolves to the program's exit code, or to nothing on detaching. */
-export async function attach(id: string) {
+async function attach(id: string) {
   const { stdin, stdout } = process;
   const terminalId = (await call('agent.list', {})).agents.find((agent) => agent.id === id)?.terminalId ?? id;
   await call('terminal.wait', { id: terminalId, timeoutMs: 0 });
@@ -81,4 +83,12 @@ export async function attach(id: string) {
     stdin.setRawMode(false).pause();
     stdout.write(`${plainModes()}\x1b[?25h\n`);
   }
+}
+
+export async function attachTo(name: string) {
+  const id = await idNamed('attach', name);
+  const ended = await attach(id);
+  const code = ended?.exitCode === undefined ? '' : ` with ${ended.exitCode}`;
+  print(ended ? `[${id} exited${code}]` : `[detached; ${id} runs on]`);
+  process.exitCode = ended?.exitCode ?? 0;
 }

@@ -15,11 +15,11 @@ import {
 import { addUpkeepCommands } from './upkeep/commands.ts';
 
 const args = process.argv.slice(2);
-const USUAL_VERBS = new Map([
-  ['settings', 'get'],
-  ['activity', 'list'],
-]);
-const usualVerb = USUAL_VERBS.get(args[0] ?? '');
+
+/** A noun alone shows what there is of it. */
+const usualVerb = ['list', 'get', 'tabs'].find((verb) =>
+  manifest.actions.some(({ name, positional }) => name === `${args[0]}.${verb}` && !positional.includes('id')),
+);
 if (usualVerb && /^$|^--(?!help)/.test(args[1] ?? '')) args.splice(1, 0, usualVerb);
 
 function addActions(program: Command, actions: typeof manifest.actions) {

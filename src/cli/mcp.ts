@@ -1,4 +1,5 @@
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { PassThrough } from 'node:stream';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { manifest } from 'virtual:manifest';
 import type { Call } from '../client/call.ts';
 import type { Profile } from '../contract/caller.ts';
@@ -9,6 +10,9 @@ import { FROM_MCP_HEADER } from '../contract/routes.ts';
 import { callWith } from './daemon-address.ts';
 
 const headers = { [FROM_MCP_HEADER]: 'true' };
+
+/** Once the input has closed, calls under way may finish for this long. A wait is not left running for a host that has gone. */
+const LAST_REPLIES_MS = 3000;
 
 type Guest = { as?: string; profile?: Profile };
 
@@ -26,7 +30,11 @@ function callerFor({ as: name, profile }: Guest): Call {
 /** Each tool call is one call to the daemon, so a session here lasts through its restarts. */
 export function serveMcp(guest: Guest) {
   const call = callerFor(guest);
-  serveStdio(() =>
+  // The transport would drop the replies that are pending when its input ends.
+  const requests = process.stdin.pipe(new PassThrough(), { end: false });
+  process.stdin.once('end', () => setTimeout(() => requests.end(), LAST_REPLIES_MS).unref());
+
+  const createServer = () =>
     createMcpServer({
       version: manifest.version,
       async list() {
@@ -36,6 +44,6 @@ export function serveMcp(guest: Guest) {
         return (await call('daemon.tools', {})).names.filter(isActionName);
       },
       call: (name, input, signal) => call(name, input as never, signal),
-    }),
-  );
+    });
+  serveStdio(createServer, { transport: new StdioServerTransport(requests) });
 }

@@ -81,28 +81,6 @@ async function status(options: Json) {
   report(options, { ...daemon, ...counts, stopped }, table([], rows));
 }
 
-async function attachTo(id: string) {
-  const ended = await (await import('./attach.ts')).attach(id);
-  print(
-    ended
-      ? `[${id} exited${ended.exitCode === undefined ? '' : ` with ${ended.exitCode}`}]`
-      : `[detached; ${id} runs on]`,
-  );
-  process.exitCode = ended?.exitCode ?? 0;
-}
-
-async function launchHere(provider: string, args: string[]) {
-  (await import('./attach.ts')).requireTerminal();
-  await (await import('./life.ts')).start();
-  const { id } = await call('agent.launch', {
-    provider,
-    args,
-    cwd: process.cwd(),
-    env: process.env as Record<string, string>,
-  });
-  await attachTo(id);
-}
-
 export function addWorkCommands(program: Command) {
   program
     .command('open')
@@ -127,11 +105,15 @@ export function addWorkCommands(program: Command) {
       .allowUnknownOption()
       .addHelpText('after', `\nThe arguments go to ${name} as they are.`)
       // Further on, a request for help is about the CLI's own subcommand.
-      .action(([first]: string[], _, command: Command) =>
-        first === '--help' || first === '-h' ? command.help() : launchHere(provider, process.argv.slice(3)),
-      );
+      .action(async ([first]: string[], _, command: Command) => {
+        if (first === '--help' || first === '-h') command.help();
+        await (await import('./launch.ts')).launchHere(provider, process.argv.slice(3));
+      });
   }
-  program.command('attach <id>').description('Show a terminal or an agent here; Ctrl+] detaches').action(attachTo);
+  program
+    .command('attach <id>')
+    .description('Show a terminal or an agent here; Ctrl+] detaches')
+    .action(async (name: string) => (await import('./attach.ts')).attachTo(name));
 }
 
 export function addLifeCommands(program: Command) {

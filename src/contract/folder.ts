@@ -12,8 +12,8 @@ export const folderActions = {
     positional: ['path'],
   }),
   'folder.close': action({ ...project, summary: 'Forget a project; nothing in it is touched', positional: ['path'] }),
-  'folder.recent': action({
-    summary: 'List the folders that the person opened or launched agents in, latest first',
+  'folder.list': action({
+    summary: 'List the open projects: the folders that the person opened or launched agents in, latest first',
     effect: 'read',
     callers: PERSON,
     input: {},

@@ -28,8 +28,9 @@ const KINDS: Kind[] = [
     done: 'Searched for',
     many: 'Searched # times',
   },
+  { tools: /^browser_open$/, doing: 'Opening', done: 'Opened', many: 'Opened # pages' },
   {
-    tools: /^(web_?(fetch|search)|fetch|browser_open)$/,
+    tools: /^(web_?(fetch|search)|fetch)$/,
     doing: 'Looking up',
     done: 'Looked up',
     many: 'Looked up # pages',
@@ -61,8 +62,14 @@ const KINDS: Kind[] = [
   { tools: /^(chat_say|app_share|workspace_guide|tool_?search)$/, doing: 'Working', done: '', object: false },
 ];
 
+/** Each CLI puts a prefix of its own before the name of an MCP tool. */
+export const bareTool = (tool: string) => tool.replace(/^mcp__.+?__|^(mcp_)?skerry_/, '');
+
+/** An agent's `detail`, with the paths in its own folder made short. */
+export const briefDetail = ({ detail, cwd }: { detail?: string; cwd: string }) => detail?.replaceAll(`${cwd}/`, '');
+
 function kindOf(tool: string): Kind {
-  const name = tool.replace(/^mcp__.+?__|^(mcp_)?skerry_/, '');
+  const name = bareTool(tool);
   const words = name.replaceAll('_', ' ');
   return (
     KINDS.find(({ tools }) => tools.test(name.toLowerCase())) ?? {

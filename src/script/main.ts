@@ -62,9 +62,12 @@ async function serve(port: NonNullable<typeof parentPort>) {
       const { id, input, sample, stack } = message;
       turn.calls.push({ id, input, site: siteOf(stack) ?? '' });
       const { schema } = JSON.parse(input) as { schema?: Schema };
-      dryValues.set(id, () =>
-        sample ? (JSON.parse(sample) as unknown) : schema ? sampleOf(schema) : 'A sample reply',
-      );
+      dryValues.set(id, () => {
+        if (!sample) return schema ? sampleOf(schema) : 'A sample reply';
+        const misfit = schema && checkReply(schema, sample).error;
+        if (misfit) end(`The sample does not fit the schema: ${misfit}`, stack);
+        return JSON.parse(sample) as unknown;
+      });
     }
   }
 

@@ -31,7 +31,7 @@ await withSkerry(async (skerry) => {
     ['terminal.read', { id: terminal }],
     ['agent.result', { id: agent }],
     ['workflow.result', { id: run.id }],
-    ['folder.recent', {}],
+    ['folder.list', {}],
   ];
   const said = await Promise.all(
     reads.map(async ([action, input]) => ({ action, input, reply: await call(action, input) })),

@@ -129,7 +129,7 @@ test('the plan profile only reads, until the person accepts the plan', async ({ 
   await skerry.call('inbox.answer', { id: plan.id, answer: 'allow' });
   expect(await agent.request()).toMatchObject({ title: 'Run touch late.txt' });
   expect(await agent.record()).toMatchObject({ profile: 'ask' });
-  expect((await skerry.call('folder.recent', {})).folders).toEqual([{ path: skerry.project, profile: 'plan' }]);
+  expect((await skerry.call('folder.list', {})).folders).toEqual([{ path: skerry.project, profile: 'plan' }]);
 });
 
 test('an open approval outlives a crash of the daemon, and can still be answered', async ({ skerry, model }) => {

@@ -58,6 +58,18 @@ test('fields come as arguments, flags or JSON, and a failure exits 1', async ({ 
   });
 });
 
+test('a noun alone lists, and a title or the start of an id names a terminal', async ({ skerry }) => {
+  expect((await skerry.cli('inbox')).stdout).toBe('Nothing needs you.\n');
+  expect((await skerry.cli('plugin', 'tools')).stdout).toBe('No enabled plugin has a tool.\n');
+  const open = () => skerry.call('terminal.open', { command: 'exit 3', title: 'Dev server' });
+  const { id } = await open();
+  expect(await skerry.json('terminal', 'wait', 'dev SERVER')).toMatchObject({ exitCode: 3 });
+  await open();
+  expect((await skerry.cli('terminal', 'remove', 'Dev server')).stderr).toContain(`could be ${id} or`);
+  await skerry.json('terminal', 'remove', id.slice(0, -1));
+  expect((await skerry.cli('terminal')).stdout).not.toContain(id);
+});
+
 test("a launch gets the CLI's environment, less npm's and other agents' marks, and it is not stored", async ({
   skerry,
 }) => {

@@ -36,8 +36,27 @@ test('the printed entry makes a host a link, with a short tool list that reaches
   ]);
 });
 
+test('`skerry mcp` still replies to what was asked before its input closed, and gives up on a wait', async ({
+  skerry,
+}) => {
+  const { id: terminal } = await skerry.call('terminal.open', { command: 'cat' });
+  const requests = [
+    ['initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'pipe', version: '1' } }],
+    ['tools/call', { name: 'terminal_list' }],
+    ['tools/call', { name: 'terminal_wait', arguments: { id: terminal, timeoutMs: 600_000 } }],
+  ].map(([method, params], id) => `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+  const piped = ['sh', '-c', 'printf %s "$0" | "$@" mcp', requests.join(''), ...skerry.command];
+  const replies = (await run(piped, { env: skerry.env })).stdout.trim().split('\n');
+  expect(replies).toEqual([expect.stringContaining('"id":0'), expect.stringContaining(terminal)]);
+});
+
 describe('with the real hosts', () => {
   test.override({ clis: ({}, use) => use(['claude', 'codex']) });
+
+  test('asking for a version leaves no card', async ({ skerry }) => {
+    expect(await skerry.cli('claude', '--version')).toMatchObject({ code: 0, stdout: expect.stringMatching(/^\d+\./) });
+    expect((await skerry.call('agent.list', {})).agents).toEqual([]);
+  });
 
   test.for(['claude', 'codex'])('%s finds the installed entry, and loses it again', async (host, { skerry }) => {
     const listed = async () => (await run([host, 'mcp', 'list'], { env: skerry.env, cwd: skerry.project })).stdout;

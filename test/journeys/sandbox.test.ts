@@ -254,7 +254,7 @@ test('unconfined takes a confirmation, is not remembered, and is not passed on',
   await dialog.getByRole('button', { name: 'Launch' }).click();
   await expect.poll(() => existsSync(join(skerry.project, 'made.txt'))).toBe(true);
   expect(await page.locator('.card-facts').textContent()).toContain('Not sandboxed');
-  expect((await skerry.call('folder.recent', {})).folders).toMatchObject([{ profile: 'ask' }]);
+  expect((await skerry.call('folder.list', {})).folders).toMatchObject([{ profile: 'ask' }]);
 
   const [{ terminalId }] = (await skerry.call('agent.list', {})).agents;
   const asAgent = skerry.as(await tokenOf(skerry, terminalId));

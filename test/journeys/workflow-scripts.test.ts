@@ -38,6 +38,18 @@ test('a dry run that fails is an error, and one that lacks an await says so', as
   expect((await runWorkflow(skerry, { text: "agent('Lost');", dryRun: true })).view).toContain('Is an await missing?');
 });
 
+test("a dry run checks each step's schema, sample and folder", async ({ skerry }) => {
+  const tryOut = (call: string) => runWorkflow(skerry, { text: `await agent('Look', ${call});`, dryRun: true });
+  await expect(tryOut("{ schema: { properties: { n: { type: 'int' } } } }")).rejects.toThrow(
+    /:1: agent\(\): schema\.properties\.n\.type: .*"integer"/,
+  );
+  await expect(tryOut("{ schema: { properties: { n: 'string' } } }")).rejects.toThrow('schema.properties.n: ');
+  await expect(tryOut("{ schema: { type: 'number' } }, 'seven'")).rejects.toThrow('The sample does not fit');
+  expect((await tryOut("{ cwd: 'nowhere', schema: { type: ['string', 'null'] } }")).view).toMatch(
+    /nowhere does not exist.*\nIt would run 1 step/,
+  );
+});
+
 test('a syntax error names its file and line', async ({ skerry }) => {
   const cases = [
     ['a.js', 'const a = 1;\n\nconst = 2;', /a\.js:3: Syntax error/],

@@ -1,3 +1,4 @@
+import { bareTool, briefDetail } from '../../contract/narration.ts';
 import type { Output } from '../../contract/registry.ts';
 import type { Entry } from '../../contract/transcript.ts';
 import { visible } from '../../contract/visible.ts';
@@ -14,7 +15,7 @@ export const agentsText = ({ agents }: Output<'agent.list'>) =>
       provider,
       title,
       environment?.remote ? `${environment.label}:${cwd}` : (environment?.label ?? shortPath(cwd)),
-      detail,
+      briefDetail({ detail, cwd }),
     ]),
     'No agents. Start one with `skerry agent launch claude`.',
   );
@@ -29,7 +30,7 @@ function entryText(entry: Entry) {
     case 'assistant':
       return `\n${text}`;
     case 'tool':
-      return paint('dim', visible(`● ${entry.name} ${entry.summary}`));
+      return paint('dim', visible(`● ${bareTool(entry.name)} ${entry.summary}`.trimEnd()));
     case 'result':
       return paint(entry.failed ? 'red' : 'dim', indent(text.split('\n', RESULT_LINES).join('\n')));
     case 'notice':

@@ -8,6 +8,15 @@ export const pluginReplies: Replies = {
   'plugin.enable': ({ note = '' }) => visible(note),
   'plugin.log': ({ text }) => visible(text.trimEnd()),
   'plugin.call': ({ view }) => visible(view),
+  'plugin.tools': ({ tools }) =>
+    table(
+      ['TOOL', 'DESCRIPTION'],
+      tools.map(({ name, description, inputSchema: { properties } }) => [
+        `${name}(${Object.keys(properties ?? {}).join(', ')})`,
+        description,
+      ]),
+      'No enabled plugin has a tool.',
+    ),
   'plugin.list': ({ plugins }) =>
     table(
       ['ID', 'VERSION', 'STATE', 'NATIVE CODE', 'PERMISSIONS', ''],

@@ -46,10 +46,10 @@ export const reviewReplies: Replies = {
       'No changes.',
     ),
   'review.diff': ({ text }) =>
-    (process.stdout.isTTY ? visible(text).replaceAll(/^.+/gm, (line) => paint(colourOf(line), line)) : text).replace(
-      /\n$/,
-      '',
-    ),
+    (process.stdout.isTTY
+      ? visible(text || 'No changes.').replaceAll(/^.+/gm, (line) => paint(colourOf(line), line))
+      : text
+    ).replace(/\n$/, ''),
   'review.turns': ({ turns }) =>
     table(
       ['TURN', 'TIME', 'REPLY', ''],

@@ -1,6 +1,6 @@
 import type { Output } from '../../contract/registry.ts';
 import { visible } from '../../contract/visible.ts';
-import { paint, shortPath, table } from '../format.ts';
+import { paint, shortPath, statusCell, table } from '../format.ts';
 import type { Replies } from './index.ts';
 
 function outcomeText({ status, result, error }: Omit<Output<'workflow.wait'>, 'timedOut'>) {
@@ -8,6 +8,20 @@ function outcomeText({ status, result, error }: Omit<Output<'workflow.wait'>, 't
     return error === undefined ? 'It is still running.' : paint('red', visible(`It failed: ${error}`));
   return visible(typeof result === 'string' ? result : (JSON.stringify(result, undefined, 2) ?? 'Done.'));
 }
+
+export const runsText = ({ runs }: Output<'workflow.list'>) =>
+  table(
+    ['ID', 'STATUS', 'NAME', 'STEPS', 'TOKENS', ''],
+    runs.map(({ id, status, name, phases, active, tokens, dryRun, error }) => [
+      id,
+      active.some(({ asks }) => asks) ? statusCell('needs-you') : status,
+      name,
+      phases.map(({ done, steps }) => `${done}/${steps}`).join(' '),
+      tokens,
+      error ?? (dryRun && 'dry run'),
+    ]),
+    'No runs. Start one with `skerry workflow run FILE`.',
+  );
 
 export const workflowReplies: Replies = {
   'workflow.run': ({ id, view }) => visible(view ?? id),
@@ -24,19 +38,7 @@ export const workflowReplies: Replies = {
     ]
       .filter(Boolean)
       .join('\n\n'),
-  'workflow.list': ({ runs }) =>
-    table(
-      ['ID', 'STATUS', 'NAME', 'STEPS', 'TOKENS', ''],
-      runs.map(({ id, status, name, phases, tokens, dryRun, error }) => [
-        id,
-        status,
-        name,
-        phases.map(({ done, steps }) => `${done}/${steps}`).join(' '),
-        tokens,
-        error ?? (dryRun && 'dry run'),
-      ]),
-      'No runs. Start one with `skerry workflow run FILE`.',
-    ),
+  'workflow.list': runsText,
   'app.list': ({ apps }) =>
     table(
       ['ID', 'STATUS', 'TITLE', 'URL', 'FOLDER'],

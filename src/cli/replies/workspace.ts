@@ -5,6 +5,7 @@ import { agentsText } from './agents.ts';
 import { itemsText } from './inbox.ts';
 import type { Replies } from './index.ts';
 import { terminalsText } from './terminals.ts';
+import { runsText } from './workflows.ts';
 
 const screensText = ({ tabs, desktops }: Output<'workspace.state'>) =>
   table(
@@ -16,10 +17,21 @@ const screensText = ({ tabs, desktops }: Output<'workspace.state'>) =>
     '',
   );
 
+function stateText(state: Output<'workspace.state'>) {
+  const terminals = state.terminals.filter(({ agentId }) => !agentId);
+  const parts = [
+    agentsText(state),
+    terminals.length > 0 && terminalsText({ terminals }),
+    screensText(state),
+    state.runs.length > 0 && runsText(state),
+    itemsText(state),
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
 export const workspaceReplies: Replies = {
   'workspace.guide': ({ view }) => view,
-  'workspace.state': (state) =>
-    [agentsText(state), terminalsText(state), screensText(state), itemsText(state)].filter(Boolean).join('\n\n'),
+  'workspace.state': stateText,
   'event.wait': ({ events, latest }) =>
     table(
       ['SEQ', 'TIME', 'EVENT', ''],
@@ -32,7 +44,7 @@ export const workspaceReplies: Replies = {
       `No events after ${latest}.`,
     ),
   'folder.complete': ({ paths }) => visible(paths.join('\n')),
-  'folder.recent': ({ folders }) =>
+  'folder.list': ({ folders }) =>
     table(
       ['FOLDER', 'PROFILE'],
       folders.map(({ path, profile }) => [shortPath(path), profile]),

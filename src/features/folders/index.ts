@@ -8,7 +8,6 @@ import type { Handlers } from '../../kernel/handlers.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { expandTilde, isWithin, resolveFolder } from '../../platform/folders.ts';
 
-const MAX_RECENT = 50;
 const MAX_COMPLETIONS = 50;
 
 type Recent = { path: string; profile: Profile };
@@ -61,12 +60,12 @@ export function startFolders({ db, events, home }: Kernel) {
     'folder.close'({ path }, { caller }) {
       db.transaction(() => {
         if (db.run('DELETE FROM folders WHERE path = ?', resolve(expandTilde(path))).changes === 0)
-          throw new SkerryError('NOT_FOUND', `${path} is not an open project. \`skerry folder recent\` lists them.`);
+          throw new SkerryError('NOT_FOUND', `${path} is not an open project. \`skerry folder list\` lists them.`);
         publish(caller);
       });
     },
-    'folder.recent': () => ({
-      folders: db.all<Recent>('SELECT path, profile FROM folders ORDER BY usedAt DESC LIMIT ?', MAX_RECENT),
+    'folder.list': () => ({
+      folders: db.all<Recent>('SELECT path, profile FROM folders ORDER BY usedAt DESC'),
     }),
     'folder.complete': async ({ prefix }) => ({ paths: await complete(prefix) }),
   };

@@ -6,12 +6,14 @@ import { messageOf, SkerryError } from '../../contract/errors.ts';
 import { MAX_RESULT_CHARS, MAX_RUNNING_WORKFLOWS } from '../../contract/limits.ts';
 import type { Run } from '../../contract/workflow.ts';
 import type { Env } from '../../platform/environment.ts';
+import { resolveFolder } from '../../platform/folders.ts';
 import { replaceFile } from '../../platform/home.ts';
 import { installation } from '../../platform/installation.ts';
 import { runScript, type StepCall } from './engine.ts';
 import type { Parts } from './parts.ts';
 import { createProgress, NO_PROGRESS } from './progress.ts';
 import type { Setup, StepRow } from './records.ts';
+import { checkSchema } from './schemas.ts';
 import { readNested } from './sources.ts';
 import { createSteps } from './steps.ts';
 import { openThread, type Thread } from './thread.ts';
@@ -64,8 +66,21 @@ export function createRuns(parts: Parts) {
       (spent() ?? 0) >= budget + margin &&
       stop(`Its budget of ${budget} tokens is spent. Resume it with a larger one.`);
 
+    /** An earlier step may make the folder, so this fails nothing. */
+    function warnOfFolder(cwd: string) {
+      try {
+        resolveFolder(cwd, setup.cwd);
+      } catch (error) {
+        const warning = `A step would fail as things are now. ${messageOf(error)}`;
+        if (!progress.shown().log.includes(warning)) progress.log([warning]);
+      }
+    }
+
     function check(call: StepCall) {
       if (call.type !== 'agent') return;
+      if (call.schema) checkSchema(call.schema);
+      if (first.dryRun && call.cwd && ['local', 'worktree'].includes(call.environment?.kind ?? 'local'))
+        warnOfFolder(call.cwd);
       if (call.profile && isLooser(call.profile, setup.profile))
         throw new Error(`The run's profile is ${setup.profile}, so a step cannot have ${call.profile}.`);
       const provider = call.provider ?? setup.provider;

@@ -82,7 +82,7 @@ export function createDesk(session: Session, flow: ReactFlowInstance) {
     show,
     turnTo,
     async newAgent(provider?: string) {
-      const recent = await attempt('folder.recent', {});
+      const recent = await attempt('folder.list', {});
       if (recent) open({ type: 'launch', start: { ...recent, provider } });
     },
     async newTerminal(at?: Point) {

@@ -1,6 +1,6 @@
 import { Bell, ChevronRight, X } from 'lucide-react';
 import { memo, useState } from 'react';
-import { FROM_SKERRY } from '../../contract/narration.ts';
+import { bareTool, FROM_SKERRY } from '../../contract/narration.ts';
 import type { Entry } from '../../contract/transcript.ts';
 import { visible } from '../../contract/visible.ts';
 import { Diff, Verbatim } from '../inbox/subject.tsx';
@@ -18,7 +18,7 @@ function Tool({ call, result }: { call: Of<'tool'>; result?: Of<'result'> }) {
     <details className="chat-tool" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <ChevronRight size={13} />
-        <strong>{visible(call.name.replace(/^mcp__.+?__/, ''))}</strong>
+        <strong>{visible(bareTool(call.name))}</strong>
         <code className="truncate">{visible(call.summary)}</code>
         {result?.failed && <X size={13} className="problem" aria-label="Failed" />}
       </summary>

@@ -52,7 +52,7 @@ export function Tabs({ shown, providers }: { shown?: Agent; providers: Providers
 
   return (
     <div className="island-tabs">
-      <IconButton icon={SquarePen} label="New agent" onClick={() => void attempt('folder.recent', {}).then(setStart)} />
+      <IconButton icon={SquarePen} label="New agent" onClick={() => void attempt('folder.list', {}).then(setStart)} />
       <div role="tablist" aria-label="Agents">
         {tabs.map((agent) => (
           <Tab key={agent?.id ?? 'lead'} agent={agent} isShown={agent === shown} />

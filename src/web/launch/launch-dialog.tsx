@@ -14,7 +14,7 @@ import { ProviderList, type Providers } from './providers.tsx';
 import { chosenEnvironment, isRemote, WhereField, type Where } from './where-field.tsx';
 
 /** What the dialog starts from: the recent folders, and perhaps a provider. */
-export type LaunchStart = Output<'folder.recent'> & { provider?: string };
+export type LaunchStart = Output<'folder.list'> & { provider?: string };
 
 type Props = { start: LaunchStart; providers: Providers; onClose: () => void; onLaunched: (id: string) => void };
 

@@ -46,7 +46,7 @@ function Row({ link, onRevoked }: { link: Link; onRevoked: () => void }) {
 function NewLink({ lastHub, onMade }: { lastHub?: string; onMade: (made: { id: string; paste?: string }) => void }) {
   const { call } = useSession();
   const { busy, error, submit } = useSubmit();
-  const recent = useReply('folder.recent', {})?.folders.map(({ path }) => path) ?? [];
+  const recent = useReply('folder.list', {})?.folders.map(({ path }) => path) ?? [];
   const [folder, setFolder] = useState<string>();
   const cwd = folder ?? recent[0] ?? '~';
 
