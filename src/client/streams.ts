@@ -1,10 +1,11 @@
 /** Watching terminals over the stream socket. After a reconnection, each watcher gets a `reset` and the present state. */
 import type { Failure } from '../contract/errors.ts';
 import { MAX_DEPTH_ROWS } from '../contract/limits.ts';
+import type { Scheme } from '../contract/palettes.ts';
 import { applyChange, type Preview, type PreviewChange } from '../contract/preview.ts';
 import { routes } from '../contract/routes.ts';
 import { packBytes, unpackBytes } from '../contract/stream-bytes.ts';
-import type { Colours, Scrollback, StreamFrame, ViewerFrame } from '../contract/stream-frames.ts';
+import type { Scrollback, StreamFrame, ViewerFrame } from '../contract/stream-frames.ts';
 import type { Size } from '../contract/terminal.ts';
 import { reconnectingSocket, type Reach, type Transport } from './reconnecting-socket.ts';
 
@@ -30,7 +31,7 @@ type Channel = Partial<Watcher> & {
 export function connectStreams(transport: Transport, onReach?: (reach: Reach) => void) {
   const channels = new Map<number, Channel>();
   let typeahead: { at: number; frame: Uint8Array<ArrayBuffer> }[] = [];
-  let colours: Colours | undefined;
+  let scheme: Scheme | undefined;
   let lastChannel = 0;
   let connections = 0;
 
@@ -61,7 +62,7 @@ export function connectStreams(transport: Transport, onReach?: (reach: Reach) =>
 
   function resume() {
     connections++;
-    if (colours) send({ type: 'colours', colours });
+    if (scheme) send({ type: 'scheme', scheme });
     for (const { opening, fit } of channels.values()) {
       send(opening);
       if (fit && send(fit)) fit.claim = false;
@@ -129,10 +130,10 @@ export function connectStreams(transport: Transport, onReach?: (reach: Reach) =>
   return {
     watch,
     preview,
-    /** Says what terminals are painted with, as `#rrggbb`, for programs that choose a theme by asking. */
-    setColours(painted: Colours) {
-      colours = painted;
-      send({ type: 'colours', colours });
+    /** Says which theme this view shows, for programs that choose theirs by asking. */
+    setScheme(shown: Scheme) {
+      scheme = shown;
+      send({ type: 'scheme', scheme });
     },
     close: () => socket.close(),
   };

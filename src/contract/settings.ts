@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { action, PERSON } from './action.ts';
 import { argument } from './fields.ts';
 import { GuardRule } from './guard.ts';
+import { PALETTE_NAMES } from './palettes.ts';
 import { OwnClis } from './provider.ts';
 
 const about = (title: string, description: string) => ({ title, description });
@@ -12,10 +13,16 @@ export const Settings = z.object({
   uiScale: z.number().min(0.5).max(2).meta(about('Interface scale', 'The size of panels and controls; 1 is normal')),
   fontFamily: z.string().max(200).meta(about('Terminal font', 'An installed font; empty for the built-in one')),
   fontSize: z.number().min(8).max(32).meta(about('Terminal font size', 'In pixels')),
+  terminalPalette: z
+    .enum(['theme', ...PALETTE_NAMES])
+    .meta(about('Terminal colours', 'As the theme, or a palette of their own')),
   shell: argument.max(1000).meta(about('Shell', 'The program that new terminals run; empty for your own shell')),
   scrollDirection: z
     .enum(['normal', 'reversed'])
     .meta(about('Scroll direction', 'Which way the wheel moves the canvas')),
+  terminalScrollDirection: z
+    .enum(['normal', 'reversed'])
+    .meta(about('Scroll direction in terminals', 'Which way the wheel moves their text')),
   restoreTerminals: z
     .boolean()
     .meta(about('Restore terminals', 'After a reboot or a quit, bring terminals back; when off, they are removed')),
@@ -127,8 +134,10 @@ export const DEFAULT_SETTINGS: Settings = {
   uiScale: 1,
   fontFamily: '',
   fontSize: 13,
+  terminalPalette: 'theme',
   shell: '',
   scrollDirection: 'normal',
+  terminalScrollDirection: 'normal',
   restoreTerminals: true,
   restoreAgents: 'continue',
   statusHooks: true,

@@ -11,10 +11,6 @@ import { Size } from './terminal.ts';
 const channel = z.uint32();
 const depth = z.int().min(0).max(MAX_DEPTH_ROWS);
 const hz = z.number().min(PREVIEW_HZ.min).max(PREVIEW_HZ.max);
-const colour = z.string().regex(/^#[\da-f]{6}$/i);
-
-const Colours = z.object({ foreground: colour, background: colour });
-export type Colours = z.infer<typeof Colours>;
 
 export const ViewerFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('watch'), channel, id: z.string(), depth: depth.optional() }),
@@ -28,8 +24,8 @@ export const ViewerFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('seen'), channels: z.array(channel) }),
   /** The size this viewer has room for. It takes effect when the viewer types, or at once with `claim`. */
   z.object({ type: z.literal('fit'), channel, size: Size, claim: z.boolean() }),
-  /** What this view paints terminals with. Programs that ask are told the latest. */
-  z.object({ type: z.literal('colours'), colours: Colours }),
+  /** The theme that this view shows. Where terminals follow the system's, programs that ask are told the latest. */
+  z.object({ type: z.literal('scheme'), scheme: z.enum(['dark', 'light']) }),
 ]);
 export type ViewerFrame = z.infer<typeof ViewerFrame>;
 

@@ -65,8 +65,8 @@ export function serveStream(socket: WebSocket, watch: Watch) {
         return on(frame.channel, (viewer) => viewer.deepen?.(frame.depth));
       case 'fit':
         return on(frame.channel, (viewer) => viewer.fit?.(frame.size, frame.claim));
-      case 'colours':
-        return watch.setColours(frame.colours);
+      case 'scheme':
+        return watch.setScheme(frame.scheme);
     }
   }
 

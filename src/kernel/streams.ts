@@ -1,6 +1,7 @@
 /** Between a feature that has a stream and the gateway that carries it. Streams are for the person only. */
+import type { Scheme } from '../contract/palettes.ts';
 import type { PreviewChange } from '../contract/preview.ts';
-import type { Colours, Scrollback } from '../contract/stream-frames.ts';
+import type { Scrollback } from '../contract/stream-frames.ts';
 import type { Size } from '../contract/terminal.ts';
 
 export type Sink = {
@@ -23,5 +24,5 @@ export type Previewer = { seen(): void; close(): void };
 export type Watch = {
   output(id: string, sink: Sink, depth?: number): Promise<Viewer>;
   preview(id: string, hz: number, send: (change: PreviewChange) => void): Promise<Previewer>;
-  setColours(colours: Colours): void;
+  setScheme(scheme: Scheme): void;
 };

@@ -123,3 +123,45 @@ test('a program copies only while focused, and a link shows its target and needs
   await page.mouse.click(...(await cellOf(card, 12, 1)));
   await expect.poll(() => opened.map((tab) => tab.url())).toEqual([target]);
 });
+
+test("a terminal's keys can be rebound, and the old ones then go to the program", async ({ page, skerry }) => {
+  const value = { 'terminal.paste': 'Alt+P', 'terminal.page-up': 'F7', 'terminal.find': 'F3' };
+  await skerry.call('settings.set', { key: 'keyBindings', value });
+  const { id, card, typed } = await recorder(page, skerry, 'seq 200');
+  await page.evaluate(() => navigator.clipboard.writeText('pasted'));
+  for (const key of ['Control+Shift+V', 'Shift+PageUp', 'Control+Enter', 'Alt+P']) await page.keyboard.press(key);
+  await expect.poll(typed).toBe('\x1b[5;2~\rpasted');
+  await page.keyboard.press('F7');
+  await expect.poll(() => rowsOf(card)).toContain('150');
+  await page.keyboard.press('F3');
+  await card.locator('.terminal-find input').press('Escape');
+
+  await skerry.call('terminal.close', { id });
+  await card
+    .getByText(/Exited|Ended|Closed/)
+    .first()
+    .waitFor();
+  await page.keyboard.press('Control+Enter');
+  await expect.poll(async () => (await skerry.call('terminal.list', {})).terminals[0].status).toBe('running');
+});
+
+test('a palette is painted and reported alike, and the wheel can be reversed', async ({ page, skerry }) => {
+  await skerry.call('settings.set', { key: 'terminalScrollDirection', value: 'reversed' });
+  await skerry.call('settings.set', { key: 'terminalPalette', value: 'solarized-light' });
+  const { card, typed } = await recorder(page, skerry, String.raw`seq 200; printf '\e]11;?\a\e]4;1;?;196;?\a\e[?996n'`);
+  const answers = ['11;rgb:fdfd/f6f6/e3e3', '4;1;rgb:dcdc/3232/2f2f', '4;196;rgb:ffff/0000/0000'];
+  await expect.poll(typed).toBe(`${answers.map((answer) => `\x1b]${answer}\x1b\\`).join('')}\x1b[?997;2n`);
+  await page.mouse.wheel(0, 300);
+  await expect.poll(() => rowsOf(card)).toContain('170');
+
+  await page.reload();
+  await page.mouse.move(0, 0);
+  await page.getByRole('button', { name: 'Zoom out' }).dblclick();
+  const corner = () =>
+    card
+      .locator('.terminal-picture canvas')
+      .evaluate((canvas) => [...canvas.getContext('2d').getImageData(canvas.width - 1, 0, 1, 1).data].join(' '));
+  await expect.poll(corner).toBe('253 246 227 255');
+  await skerry.call('settings.set', { key: 'terminalPalette', value: 'nord' });
+  await expect.poll(corner).toBe('46 52 64 255');
+});

@@ -84,7 +84,7 @@ test('the daemon alone answers queries, with the colours of the last view', asyn
   const ask = String.raw`stty -icanon -echo; echo ready; read -n1; printf '\e]11;?\a\e[?996n\e[c'; cat -v`;
   const id = await open(skerry, ask, 'ready');
   const viewer = view(skerry, id);
-  viewer.setColours({ foreground: '#000000', background: '#fafbfc' });
+  viewer.setScheme('light');
   await expect.poll(viewer.text).toContain('ready');
   viewer.type('x');
   await expect.poll(viewer.text).toContain('^[[?1;2c');

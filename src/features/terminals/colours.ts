@@ -1,12 +1,6 @@
 /** The colours that a program may set or ask for. An emulator with no display leaves both to us. */
 import type { Terminal } from '@xterm/headless';
-import type { Colours } from '../../contract/stream-frames.ts';
-
-/** Until a view says what it paints with. */
-export const THEME_COLOURS = {
-  dark: { foreground: '#e6e6e6', background: '#121212' },
-  light: { foreground: '#1c1c1c', background: '#ffffff' },
-};
+import { colourAt, type Palette } from '../../contract/palettes.ts';
 
 const OSC = { palette: 4, foreground: 10, background: 11, cursor: 12, resetBy: 100 };
 const QUERY_SCHEME = 996;
@@ -20,14 +14,14 @@ function isDark(hex: string) {
 }
 
 /** Answers queries, and returns a function that gives the output which sets the program's own colours again. */
-export function trackColours({ parser }: Terminal, painted: () => Colours, answer: (text: string) => void) {
+export function trackColours({ parser }: Terminal, painted: () => Palette, answer: (text: string) => void) {
   /** By the start of the sequence that sets each, such as `11` or `4;196`. */
   const chosen = new Map<string, string>();
 
-  function onColour(slot: string, spec = '', otherwise?: string) {
+  function onColour(slot: string, spec: string, otherwise: string) {
     const known = chosen.get(slot) ?? otherwise;
     if (spec !== '?') chosen.set(slot, spec.slice(0, MAX_SPEC_CHARS));
-    else if (known) answer(`\x1b]${slot};${/^#[\da-f]{6}$/i.test(known) ? specOf(known) : known}\x1b\\`);
+    else answer(`\x1b]${slot};${/^#[\da-f]{6}$/i.test(known) ? specOf(known) : known}\x1b\\`);
   }
 
   for (const first of [OSC.foreground, OSC.background, OSC.cursor]) {
@@ -43,7 +37,8 @@ export function trackColours({ parser }: Terminal, painted: () => Colours, answe
     parser.registerOscHandler(first + OSC.resetBy, () => chosen.delete(String(first)));
   }
   parser.registerOscHandler(OSC.palette, (data) => {
-    for (const [, index, spec] of data.matchAll(/(\d{1,3});([^;]*)/g)) onColour(`4;${index}`, spec);
+    for (const [, index, spec = ''] of data.matchAll(/(\d{1,3});([^;]*)/g))
+      if (Number(index) < 256) onColour(`4;${index}`, spec, colourAt(Number(index), painted()));
     return true;
   });
   parser.registerOscHandler(OSC.palette + OSC.resetBy, (data) => {

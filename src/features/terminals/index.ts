@@ -1,12 +1,11 @@
 /** Terminals: their records, their screens and history, and the viewers that watch them. The keeper holds the processes. */
 import type { Caller } from '../../contract/caller.ts';
+import { paletteOf, type Scheme } from '../../contract/palettes.ts';
 import type { Served } from '../../contract/sandbox.ts';
-import type { Colours } from '../../contract/stream-frames.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { Watch } from '../../kernel/streams.ts';
 import { inheritable, type Env } from '../../platform/environment.ts';
 import type { SettingsFeature } from '../settings/index.ts';
-import { THEME_COLOURS } from './colours.ts';
 import { createHandlers } from './handlers.ts';
 import { createPreviews } from './preview.ts';
 import { createRecords } from './records.ts';
@@ -22,8 +21,9 @@ export { withoutReports } from './viewer.ts';
 const PERSON: Caller = { kind: 'person' };
 
 export async function startTerminals(kernel: Kernel, { current: settings }: SettingsFeature, confine: Confine) {
-  let painted: Colours | undefined;
-  const colours = () => painted ?? THEME_COLOURS[settings().theme === 'light' ? 'light' : 'dark'];
+  let shown: Scheme = 'dark';
+  const colours = ({ terminalPalette, theme } = settings()) =>
+    paletteOf(terminalPalette, theme === 'system' ? shown : theme);
   const isOnDisk = () => settings().historyOnDisk;
   const records = createRecords(kernel);
   const terminals = createTerminals(kernel, records, confine, { colours, isOnDisk });
@@ -49,7 +49,7 @@ export async function startTerminals(kernel: Kernel, { current: settings }: Sett
   const watch: Watch = {
     output: async (id, sink, depth) => createViewer(await terminals.live(id), sink, controlsOf(id), depth),
     preview: async (id, hz, send) => preview(await terminals.live(id), hz, send),
-    setColours: (given) => void (painted = given),
+    setScheme: (given) => void (shown = given),
   };
 
   const placeHistory = () => kernel.keeper.request('history', { onDisk: isOnDisk() });

@@ -1,5 +1,5 @@
 import { SkerryError } from '../../contract/errors.ts';
-import type { Colours } from '../../contract/stream-frames.ts';
+import type { Palette } from '../../contract/palettes.ts';
 import type { Size } from '../../contract/terminal.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { createTopic, waitFor } from '../../kernel/topic.ts';
@@ -26,7 +26,7 @@ export type News = { type: 'output'; text: string } | { type: 'resize'; size: Si
 
 export type Surroundings = Pick<Kernel, 'keeper' | 'log'> & {
   takeTurn: (turn: () => void) => void;
-  colours: () => Colours;
+  colours: () => Palette;
   isOnDisk: () => boolean;
 };
 

@@ -1,9 +1,9 @@
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal } from '@xterm/headless';
 import { emulationOptions, ignoreHugeCounts, trackOtherKeys, UNICODE_VERSION } from '../../contract/emulation.ts';
-import type { Colours } from '../../contract/stream-frames.ts';
+import { paletteOf, type Palette } from '../../contract/palettes.ts';
 import type { Size } from '../../contract/terminal.ts';
-import { THEME_COLOURS, trackColours } from './colours.ts';
+import { trackColours } from './colours.ts';
 import { coreOf, dropOldestRows, writeNow, type Core, type Grid } from './emulator-internals.ts';
 import { drawRow, textOfRow, type Render } from './rows.ts';
 import { drawPresent, renderRows } from './snapshot.ts';
@@ -18,7 +18,7 @@ export type Picture = Size & { snapshot?: string; overflowed?: boolean };
 
 export type ScreenOptions = {
   scrollbackRows?: number;
-  colours?: () => Colours;
+  colours?: () => Palette;
   /** Gets the answer to each of the program's queries. */
   answer?: (text: string) => void;
   onScrollbackErased?: () => void;
@@ -44,7 +44,11 @@ export class Screen {
   #overflowed: boolean;
 
   constructor({ cols, rows, snapshot = '', overflowed = false }: Picture, options: ScreenOptions = {}) {
-    const { scrollbackRows = SCROLLBACK_ROWS, colours = () => THEME_COLOURS.dark, answer = () => undefined } = options;
+    const {
+      scrollbackRows = SCROLLBACK_ROWS,
+      colours = () => paletteOf('theme', 'dark'),
+      answer = () => undefined,
+    } = options;
     const emulator = new Terminal({
       ...emulationOptions,
       cols,

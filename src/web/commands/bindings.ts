@@ -9,6 +9,8 @@ export type Bindable = {
   keys?: string | Record<Preset, string>;
   /** Its first chord is taken even from a terminal or a text field. */
   everywhere?: true;
+  /** It works only in a terminal. */
+  inTerminal?: true;
 };
 
 export function presetOf(chosen: Settings['keyPreset'], userAgent: string): Preset {
@@ -24,9 +26,10 @@ export function bind<Command extends Bindable>(commands: Command[], preset: Pres
     .filter((id) => !commands.some((command) => command.id === id))
     .map((id) => `keyBindings names "${id}", which is not a command.`);
 
-  function faultOf(chord?: string) {
+  function faultOf({ inTerminal }: Bindable, chord?: string) {
     if (!chord) return 'it is not a chord, such as Ctrl+Shift+K';
     if (isReserved(chord)) return 'the browser needs it';
+    if (inTerminal && !isSilent(chord)) return 'a terminal needs it for typing';
     return bound.has(chord) ? `it runs “${bound.get(chord)?.command.name}”` : undefined;
   }
 
@@ -37,7 +40,7 @@ export function bind<Command extends Bindable>(commands: Command[], preset: Pres
     chords.set(id, []);
     for (const [index, each] of written.entries()) {
       const chord = parseChord(each.replace(/^mod(?=\+)/i, preset === 'macos' ? 'Meta' : 'Ctrl'));
-      const fault = faultOf(chord);
+      const fault = faultOf(command, chord);
       if (fault || !chord) {
         problems.push(`“${name}” cannot have ${each}: ${fault}.`);
       } else {

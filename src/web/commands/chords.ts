@@ -56,7 +56,7 @@ export function chordLabel(chord: string, preset: Preset) {
 }
 
 /** Whether it can be pressed without typing anything. */
-export const isSilent = (chord: string) => /(Ctrl|Alt|Meta)\+|F\d+$|Shift\+Escape/.test(chord);
+export const isSilent = (chord: string) => /(Ctrl|Alt|Meta)\+|F\d+$|Shift\+Escape|Insert|Page/.test(chord);
 
 /** Browsers never hand these to a page, or else the page needs them to be usable at all. */
 export const isReserved = (chord: string) =>

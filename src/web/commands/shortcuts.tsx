@@ -4,13 +4,17 @@ import { useWorkspace } from '../session/session.ts';
 import { bind, presetOf } from './bindings.ts';
 import { chordLabel, chordOf } from './chords.ts';
 import { COMMANDS } from './table.ts';
+import { TERMINAL_KEYS } from './terminal-keys.ts';
 
 /** Where keys have a meaning of their own: any field, and all of a card but its frame and header. */
 const OWN_KEYS = 'input, textarea, select, .request, [data-own-keys], .card > :not(header)';
 
 export function useBindings() {
   const { keyPreset, keyBindings } = useWorkspace(({ settings }) => settings);
-  return useMemo(() => bind(COMMANDS, presetOf(keyPreset, navigator.userAgent), keyBindings), [keyPreset, keyBindings]);
+  return useMemo(
+    () => bind([...COMMANDS, ...TERMINAL_KEYS], presetOf(keyPreset, navigator.userAgent), keyBindings),
+    [keyPreset, keyBindings],
+  );
 }
 
 export type Bindings = ReturnType<typeof useBindings>;
@@ -22,7 +26,8 @@ export function useShortcuts() {
 
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
-      const { command, everywhere } = bound.get(chordOf(event) ?? '') ?? {};
+      const { command: found, everywhere } = bound.get(chordOf(event) ?? '') ?? {};
+      const command = COMMANDS.find((each) => each === found);
       if (!command || event.isComposing) return;
       if (command.id !== 'control.stop' && document.querySelector('.dialog, .popup')) return;
       if (!everywhere && (event.target as Element).closest(OWN_KEYS)) return;

@@ -18,7 +18,11 @@ export type Schema = {
 
 type ControlProps = { id: string; schema: Schema; value: unknown; set: (value: string | boolean) => void };
 
-const wordFor = (value: string) => (value === 'macos' ? 'macOS' : value.charAt(0).toUpperCase() + value.slice(1));
+const wordFor = (value: string) =>
+  value === 'macos' ? 'macOS' : value.charAt(0).toUpperCase() + value.slice(1).replace('-', ' ');
+
+/** More do not fit side by side. */
+const MAX_SEGMENTS = 4;
 
 /** Text is saved on Enter or on leaving, since half of a path or a number is no value. What is not simple is edited as JSON. */
 function Text({ id, schema: { type, minimum, maximum = Infinity }, value, set }: ControlProps) {
@@ -66,6 +70,16 @@ function Control(props: ControlProps) {
       />
     );
   if (!schema.enum) return <Text {...props} />;
+  if (schema.enum.length > MAX_SEGMENTS)
+    return (
+      <select id={id} className="input" value={String(value)} onChange={({ target }) => set(target.value)}>
+        {schema.enum.map((option) => (
+          <option key={option} value={option}>
+            {wordFor(option)}
+          </option>
+        ))}
+      </select>
+    );
   return (
     <fieldset className="segments" aria-label={schema.title}>
       {schema.enum.map((option) => (

@@ -1,17 +1,24 @@
 /** Every command with its chords, and the recording of new ones. */
 import { RotateCcw, X } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
+import type { Bindable } from '../commands/bindings.ts';
 import { chordLabel, chordOf, isReserved, isSilent } from '../commands/chords.ts';
-import type { Command } from '../commands/command.ts';
 import { useBindings, type Bindings } from '../commands/shortcuts.tsx';
 import { SECTIONS } from '../commands/table.ts';
+import { TERMINAL_KEYS } from '../commands/terminal-keys.ts';
 import { useSession, useWorkspace } from '../session/session.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Problem } from '../ui/prose.tsx';
 
-type State = { type: 'resting' | 'recording'; problem?: string } | { type: 'conflict'; chord: string; rival: Command };
+type State = { type: 'resting' | 'recording'; problem?: string } | { type: 'conflict'; chord: string; rival: Bindable };
 
-function Binding({ command: { id, name, everywhere }, bindings }: { command: Command; bindings: Bindings }) {
+function Binding({
+  command: { id, name, everywhere, inTerminal },
+  bindings,
+}: {
+  command: Bindable;
+  bindings: Bindings;
+}) {
   const { attempt } = useSession();
   const own = useWorkspace(({ settings }) => settings.keyBindings);
   const [state, setState] = useState<State>({ type: 'resting' });
@@ -33,16 +40,16 @@ function Binding({ command: { id, name, everywhere }, bindings }: { command: Com
     if (chord === 'Escape') setState({ type: 'resting' });
     else if (isReserved(chord))
       setState({ type: 'recording', problem: `The browser needs ${label(chord)}. Press another.` });
-    else if (everywhere && !isSilent(chord))
+    else if ((everywhere || inTerminal) && !isSilent(chord))
       setState({
         type: 'recording',
-        problem: 'This one also works in terminals, so it needs Ctrl, Alt, ⌘ or a function key.',
+        problem: 'This one works in terminals, so it needs Ctrl, Alt, ⌘ or a function key.',
       });
     else if (rival && rival.id !== id) setState({ type: 'conflict', chord, rival });
     else save({ ...own, [id]: chord });
   }
 
-  function takeOver(chord: string, rival: Command) {
+  function takeOver(chord: string, rival: Bindable) {
     const left = bindings.chordsOf(rival.id).filter((each) => each !== chord);
     save({ ...own, [id]: chord, [rival.id]: left.join(' ') });
   }
@@ -90,13 +97,14 @@ export function Keys() {
   return (
     <>
       <p className="dim">
-        A focused terminal gets every key, except the first chord of each command marked below. The wheel scrolls the
-        card that has the focus, and elsewhere moves the canvas; with Ctrl, or as a pinch, it zooms.
+        A focused terminal gets every key, except its own, at the end of this list, and the first chord of each command
+        marked below. The wheel scrolls the card that has the focus, and elsewhere moves the canvas; with Ctrl, or as a
+        pinch, it zooms.
       </p>
       {bindings.problems.map((problem) => (
         <Problem key={problem} text={problem} />
       ))}
-      {Object.entries(SECTIONS).map(([title, commands]) => (
+      {Object.entries({ ...SECTIONS, 'In a terminal': TERMINAL_KEYS }).map(([title, commands]) => (
         <section key={title}>
           <h3>{title}</h3>
           <ul>

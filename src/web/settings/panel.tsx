@@ -19,11 +19,17 @@ import { NotificationPermission } from './permission.tsx';
 
 const PAGES = { General: SlidersHorizontal, Agents: Bot, Keyboard, Plugins: Puzzle, Devices: Smartphone, About: Info };
 
-const KEYBOARD: SettingKey[] = ['keyPreset', 'islandHotkey', 'focusOnHover', 'scrollDirection'];
+const KEYBOARD: SettingKey[] = [
+  'keyPreset',
+  'islandHotkey',
+  'focusOnHover',
+  'scrollDirection',
+  'terminalScrollDirection',
+];
 
 /** A key that no section names is listed under the last. */
 const SECTIONS: Record<string, SettingKey[]> = {
-  Appearance: ['theme', 'uiScale', 'fontFamily', 'fontSize'],
+  Appearance: ['theme', 'uiScale', 'terminalPalette', 'fontFamily', 'fontSize'],
   Attention: ['notifications', 'sound', 'keepAwake'],
   Desktops: ['desktopPlacement', 'desktopAccount', 'desktopImage', 'desktopProfiles'],
   Browser: ['browserForAgents', 'browserScripts', 'browserPath'],

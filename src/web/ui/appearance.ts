@@ -27,7 +27,9 @@ export function setAppearance({ theme, uiScale }: Appearance) {
   apply();
 }
 
-/** For what copies colours out of the tokens, as a terminal does. */
+export const shownScheme = () => (root.dataset.theme === 'light' ? 'light' : 'dark');
+
+/** For what is not drawn by the styles, such as a terminal. */
 export function onThemeChange(listener: () => void, signal: AbortSignal) {
   const observer = new MutationObserver(listener);
   observer.observe(root, { attributeFilter: ['data-theme'] });

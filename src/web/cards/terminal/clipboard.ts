@@ -18,6 +18,13 @@ async function copiedPictures() {
   return Promise.all(pictures.map(async (item) => new File([await item.getType('image/png')], 'image.png')));
 }
 
+/** For a paste on a chord of the person's own. The browser may ask them first. */
+export async function readClipboard() {
+  const transfer = new DataTransfer();
+  transfer.setData('text/plain', await navigator.clipboard.readText());
+  return transfer;
+}
+
 export async function textOf(session: Session, id: string, transfer: DataTransfer, isPaste: boolean) {
   const text = transfer.getData('text/plain');
   // A spreadsheet copies its cells both as text and as a picture. A file manager adds the file's name or address.

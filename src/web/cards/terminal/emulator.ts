@@ -6,7 +6,8 @@ import { messageOf } from '../../../contract/errors.ts';
 import type { Scrollback } from '../../../contract/stream-frames.ts';
 import type { Size } from '../../../contract/terminal.ts';
 import { presetOf } from '../../commands/bindings.ts';
-import { onProgramCopy, textOf } from './clipboard.ts';
+import { byId } from '../../session/session.ts';
+import { onProgramCopy, readClipboard, textOf } from './clipboard.ts';
 import { createFinder, type Finder } from './finder.ts';
 import { frame, sizeFor, type Room } from './framing.ts';
 import { resize } from './internals.ts';
@@ -58,7 +59,7 @@ function createXterm({ style }: Stage) {
 
 /** An xterm.js that shows one of the daemon's terminals, at the size that the daemon gives it. */
 export function openEmulator({ id, stage, parts, notices, room, say, onShown }: Options) {
-  const { session, streams, contexts, style } = stage;
+  const { session, streams, contexts, style, settings } = stage;
   const closed = new AbortController();
   const { signal } = closed;
   const hasModes = Promise.withResolvers<void>();
@@ -76,7 +77,7 @@ export function openEmulator({ id, stage, parts, notices, room, say, onShown }: 
 
   const history = keepScrollback(xterm, (rows) => viewer.deepen(rows));
   const finder = createFinder(id, xterm, history, stage);
-  const preset = () => presetOf(session.store.getState().workspace.settings.keyPreset, navigator.userAgent);
+  const preset = () => presetOf(settings().keyPreset, navigator.userAgent);
   const complain = (description: string) => session.toasts.add({ id, description });
   const copy = (text: string) => void navigator.clipboard.writeText(text).catch((error) => complain(messageOf(error)));
   const focus = () => xterm.focus();
@@ -143,10 +144,23 @@ export function openEmulator({ id, stage, parts, notices, room, say, onShown }: 
     if (event.clipboardData) receive(event.clipboardData, true);
   }
 
+  function paste() {
+    readClipboard().then(
+      (transfer) => receive(transfer, true),
+      () => complain('To paste with these keys, let this page read the clipboard.'),
+    );
+  }
+
+  function restarter() {
+    const { status, agentId } = byId(session.store.getState().workspace.terminals, id) ?? {};
+    if (status !== 'exited') return undefined;
+    return () => void session.attempt(agentId ? 'agent.resume' : 'terminal.restart', { id: agentId ?? id });
+  }
+
   const releasePointer = holdPointer(parts.opening, focus, signal);
   unscalePointer(parts.opening, screen, signal);
-  shareWheel(parts.opening, signal);
-  takeOwnKeys(xterm, { preset, copy, find });
+  shareWheel(parts.opening, () => settings().terminalScrollDirection === 'reversed', signal);
+  takeOwnKeys(xterm, { settings, copy, paste, find, restarter });
   onProgramCopy(xterm, copy);
   // A snapshot turns focus reports on, and an emulator that only looks on has lost no focus.
   onInput(xterm, (input) => (history.isDrawing() && input === FOCUS_LOST) || viewer.type(input));

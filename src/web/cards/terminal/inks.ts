@@ -1,4 +1,5 @@
 /** The colours of a painted run, worked out as xterm.js does for its cells. */
+import { colourAt } from '../../../contract/palettes.ts';
 import { DEFAULT_COLOUR, RGB, STYLE, type Run } from '../../../contract/preview.ts';
 import { MIN_CONTRAST, type Theme } from './theme.ts';
 
@@ -14,11 +15,9 @@ const split = (rgb: number) => [(rgb >> 16) & 255, (rgb >> 8) & 255, rgb & 255];
 const fromHex = (hex: string) => split(Number.parseInt(hex.slice(1), 16));
 const css = (channels: Channels, alpha = 1) => `rgb(${channels.join(' ')} / ${alpha})`;
 
-function channelsOf(colour: number, otherwise: string, ansi: string[]) {
+function channelsOf(colour: number, otherwise: string, theme: Theme) {
   if (colour >= RGB) return split(colour);
-  if (colour < 16) return fromHex(ansi[colour] ?? otherwise);
-  if (colour >= 232) return split(0x01_01_01 * (8 + 10 * (colour - 232)));
-  return [36, 6, 1].map((place) => Math.floor((colour - 16) / place) % 6).map((level) => level && 55 + 40 * level);
+  return fromHex(colour === DEFAULT_COLOUR ? otherwise : colourAt(colour, theme));
 }
 
 function luminance(channels: Channels) {
@@ -42,11 +41,11 @@ function legible(text: Channels, ground: Channels, ratio: number) {
   return contrast(away) >= Math.min(ratio, contrast(past)) ? away : past;
 }
 
-export function createInks({ foreground, background, ansi }: Theme) {
+export function createInks(theme: Theme) {
   const known = new Map<string, Ink>();
 
   function mix(fg: number, bg: number, style: number): Ink {
-    const [front, back] = [channelsOf(fg, foreground, ansi), channelsOf(bg, background, ansi)];
+    const [front, back] = [channelsOf(fg, theme.foreground, theme), channelsOf(bg, theme.background, theme)];
     const [text, ground] = style & STYLE.inverse ? [back, front] : [front, back];
     const strength = style & STYLE.dim ? 0.5 : 1;
     const moved = legible(text, ground, MIN_CONTRAST * strength);

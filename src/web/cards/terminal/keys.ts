@@ -1,40 +1,63 @@
 /** The keys that a terminal keeps for itself, and the one encoding that xterm.js lacks. */
 import type { Terminal } from '@xterm/xterm';
 import { trackOtherKeys } from '../../../contract/emulation.ts';
-import { chordOf, type Preset } from '../../commands/chords.ts';
+import type { Settings } from '../../../contract/settings.ts';
+import { presetOf } from '../../commands/bindings.ts';
+import { chordOf, isSilent } from '../../commands/chords.ts';
+import { terminalCommandOf } from '../../commands/terminal-keys.ts';
 import { commitCompositionsAtOnce } from './internals.ts';
 
-type Verb = 'copy' | 'copySelected' | 'paste' | 'find';
+/** On these the browser pastes by itself, and needs no permission to. */
+const BROWSER_PASTE =
+  presetOf('auto', navigator.userAgent) === 'macos' ? /^Meta\+V$/ : /^(Ctrl\+(Shift\+)?V|Shift\+Insert)$/;
 
-const PC: Record<string, Verb> = {
-  'Ctrl+Shift+C': 'copy',
-  'Ctrl+Insert': 'copy',
-  'Ctrl+Shift+V': 'paste',
-  'Shift+Insert': 'paste',
-  'Ctrl+Shift+F': 'find',
+/** xterm.js would scroll on these, whatever they are bound to. */
+const PAGE_KEYS: Record<string, string> = { 'Shift+PageUp': '\x1b[5;2~', 'Shift+PageDown': '\x1b[6;2~' };
+
+type Verbs = Record<'paste' | 'find', () => void> & {
+  settings: () => Settings;
+  copy: (text: string) => void;
+  /** Undefined while the program runs. */
+  restarter: () => (() => void) | undefined;
 };
 
-const VERBS: Record<Preset, Record<string, Verb>> = {
-  macos: { 'Meta+C': 'copy', 'Meta+V': 'paste', 'Meta+F': 'find' },
-  linux: PC,
-  windows: { ...PC, 'Ctrl+C': 'copySelected', 'Ctrl+V': 'paste' },
-};
+export function takeOwnKeys(xterm: Terminal, { settings, copy, paste, find, restarter }: Verbs) {
+  /** Undefined if the chord is the program's just now. */
+  function workFor(chord: string) {
+    const { keyPreset, keyBindings } = settings();
+    const command = terminalCommandOf(chord, presetOf(keyPreset, navigator.userAgent), keyBindings);
+    const scroll = (pages: number) =>
+      xterm.buffer.active.type === 'normal' ? () => xterm.scrollPages(pages) : undefined;
+    switch (command) {
+      case 'terminal.copy':
+        if (!/^Ctrl\+[A-Z]$/.test(chord)) return () => xterm.hasSelection() && copy(xterm.getSelection());
+        // With nothing selected, and so on the next press, Ctrl+C must interrupt.
+        return xterm.hasSelection() ? () => (copy(xterm.getSelection()), xterm.clearSelection()) : undefined;
+      case 'terminal.paste':
+        return paste;
+      case 'terminal.find':
+        return find;
+      case 'terminal.page-up':
+        return scroll(-1);
+      case 'terminal.page-down':
+        return scroll(1);
+      case 'terminal.restart':
+        return restarter();
+      case undefined:
+        return undefined;
+    }
+  }
 
-type Verbs = { preset: () => Preset; copy: (text: string) => void; find: () => void };
-
-export function takeOwnKeys(xterm: Terminal, { preset, copy, find }: Verbs) {
   xterm.attachCustomKeyEventHandler((event) => {
     if (event.isComposing) return false;
-    const verb = VERBS[preset()][chordOf(event) ?? ''];
-    if (!verb || (verb === 'copySelected' && !xterm.hasSelection())) return true;
-    // The browser itself pastes, since it needs no permission to.
-    if (verb === 'paste' || event.type !== 'keydown') return false;
-    event.preventDefault();
-    if (verb === 'find') find();
-    else if (xterm.hasSelection()) copy(xterm.getSelection());
-    // The next Ctrl+C must interrupt.
-    if (verb === 'copySelected') xterm.clearSelection();
-    return false;
+    const chord = chordOf(event) ?? '';
+    if (!isSilent(chord)) return true;
+    const pageKey = PAGE_KEYS[chord];
+    const work = workFor(chord) ?? (pageKey ? () => xterm.input(pageKey) : undefined);
+    if (work === paste && BROWSER_PASTE.test(chord)) return false;
+    if (work || BROWSER_PASTE.test(chord)) event.preventDefault();
+    if (event.type === 'keydown') work?.();
+    return !work;
   });
 }
 

@@ -33,9 +33,15 @@ export function unscalePointer(host: HTMLElement, screen: HTMLElement, signal: A
 }
 
 /** A focused terminal keeps the wheel. Otherwise, and for a pinch, it goes to whatever the terminal lies on. */
-export function shareWheel(host: HTMLElement, signal: AbortSignal) {
+export function shareWheel(host: HTMLElement, isReversed: () => boolean, signal: AbortSignal) {
+  /** xterm.js scrolls by the older fields, and tells a program by the standard ones. */
+  function reverse(event: WheelEvent) {
+    for (const field of ['deltaY', 'wheelDeltaY', 'wheelDelta'])
+      if (field in event) Object.defineProperty(event, field, { value: -Number(Reflect.get(event, field)) });
+  }
+
   function passOn(event: WheelEvent) {
-    if (host.matches(':focus-within') && !event.ctrlKey) return;
+    if (host.matches(':focus-within') && !event.ctrlKey) return void (isReversed() && reverse(event));
     event.preventDefault();
     event.stopImmediatePropagation();
     host.parentElement?.dispatchEvent(new WheelEvent('wheel', event));

@@ -1,8 +1,9 @@
 /** What the terminals of one view share, and the choice of which are emulated, which painted, and which left alone. */
 import { connectStreams } from '../../../client/streams.ts';
+import { paletteOf } from '../../../contract/palettes.ts';
 import { PREVIEW_HZ } from '../../../contract/preview.ts';
 import type { Session } from '../../session/session.ts';
-import { onThemeChange } from '../../ui/appearance.ts';
+import { onThemeChange, shownScheme } from '../../ui/appearance.ts';
 import { createInks } from './inks.ts';
 import { themeOf, type Font } from './theme.ts';
 import { createContextPool } from './webgl.ts';
@@ -41,6 +42,7 @@ export function createStage(session: Session, firstFont: Font) {
   const closed = new AbortController();
   const streams = connectStreams(session.transport);
   const contexts = createContextPool();
+  const settings = () => session.store.getState().workspace.settings;
   const players = new Map<Element, Player>();
   const inSight = new Set<Player>();
   const paints = new Set<() => void>();
@@ -52,8 +54,11 @@ export function createStage(session: Session, firstFont: Font) {
   let style = readStyle();
 
   function readStyle() {
-    const theme = themeOf(font, contexts.isUsable);
-    streams.setColours({ foreground: theme.foreground, background: theme.background });
+    const scheme = shownScheme();
+    const theme = themeOf(font, paletteOf(settings().terminalPalette, scheme), contexts.isUsable);
+    streams.setScheme(scheme);
+    document.documentElement.style.setProperty('--terminal-background', theme.background);
+    document.documentElement.style.setProperty('--terminal-foreground', theme.foreground);
     return { theme, inks: createInks(theme), density: devicePixelRatio };
   }
 
@@ -116,11 +121,15 @@ export function createStage(session: Session, firstFont: Font) {
   const { signal } = closed;
   const sight = new IntersectionObserver(onSight, { rootMargin: MARGIN, scrollMargin: MARGIN });
   onThemeChange(() => restyle(), signal);
+  const unsubscribe = session.store.subscribe(
+    (_, { workspace: before }) => before.settings.terminalPalette === settings().terminalPalette || restyle(),
+  );
   document.fonts.addEventListener('loadingdone', () => restyle(), { signal });
   addEventListener('resize', () => (style.density === devicePixelRatio ? settle() : restyle()), { signal });
 
   return {
     session,
+    settings,
     streams,
     contexts,
     style: () => style,
@@ -155,6 +164,7 @@ export function createStage(session: Session, firstFont: Font) {
     },
     close() {
       closed.abort();
+      unsubscribe();
       clearTimeout(settling);
       sight.disconnect();
       streams.close();

@@ -1,5 +1,6 @@
 /** The font, cell and colours that both forms of a terminal are drawn with, so that one can replace the other unseen. */
 import type { ITerminalOptions, ITheme } from '@xterm/xterm';
+import { colourAt, type Palette } from '../../../contract/palettes.ts';
 import type { Settings } from '../../../contract/settings.ts';
 
 export type Font = Pick<Settings, 'fontFamily' | 'fontSize'>;
@@ -9,18 +10,14 @@ export const SCROLLBAR_WIDTH = 8;
 /** Programs choose colours for a background that they can only guess. */
 export const MIN_CONTRAST = 4.5;
 
-const HUES = ['red', 'green', 'yellow', 'blue', 'magenta', 'cyan'];
 const ANSI_NAMES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
 
-/** The build shortens `#ffffff`, and all that reads these wants six digits. */
-const token = (name: string) =>
-  getComputedStyle(document.documentElement)
-    .getPropertyValue(`--${name}`)
-    .replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
+const BLUE = 4;
 
 function familiesOf({ fontFamily }: Font) {
   const own = fontFamily.split(',').map((name) => name.replaceAll(/[^\p{L}\p{N} ._+-]/gu, '').trim());
-  return [...own.filter(Boolean).map((name) => `"${name}"`), '"Terminal Symbols"', token('mono')].join(', ');
+  const mono = getComputedStyle(document.documentElement).getPropertyValue('--mono');
+  return [...own.filter(Boolean).map((name) => `"${name}"`), '"Terminal Symbols"', mono].join(', ');
 }
 
 /** Cells are measured once, so the fonts must be there first. Without them, the fallback is measured. */
@@ -40,19 +37,16 @@ function sizeForWholePixels(fontSize: number, fontFamily: string) {
   return Math.ceil((100 * fontSize * Math.floor(pixels + 0.25)) / pixels + 1) / 100;
 }
 
-export function themeOf(font: Font, wholePixels: boolean) {
+export function themeOf(font: Font, palette: Palette, wholePixels: boolean) {
   const fontFamily = familiesOf(font);
   const fontSize = wholePixels ? sizeForWholePixels(font.fontSize, fontFamily) : font.fontSize;
-  const hues = HUES.map((hue) => token(`ansi-${hue}`));
   return {
     fontFamily,
     fontSize,
     cell: cellOf(fontSize, fontFamily),
-    foreground: token('text'),
-    background: token('sunken'),
-    selection: token('selection'),
-    accent: token('accent'),
-    ansi: [token('ansi-black'), ...hues, token('ansi-white'), token('dim'), ...hues, '#ffffff'],
+    ...palette,
+    selection: `${colourAt(BLUE, palette)}44`,
+    accent: colourAt(BLUE, palette),
   };
 }
 
