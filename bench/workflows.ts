@@ -36,7 +36,7 @@ async function runAndReplay(steps: number) {
       records,
       progress: createProgress(() => {}),
       signal: new AbortController().signal,
-      transaction: db.transaction,
+      db,
       check() {},
       spent() {},
       async onDone() {},

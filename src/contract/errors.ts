@@ -33,11 +33,14 @@ export class SkerryError extends Error {
   }
 }
 
+export const DISK_FULL = 'The disk is full. Free some space, then check whether this took effect.';
+
 export function messageOf(error: unknown) {
   return error instanceof Error ? error.message : String(error);
 }
 
 export function failureOf(error: unknown): Failure {
+  if (isDiskFull(error)) return { code: 'UNAVAILABLE', message: DISK_FULL };
   return { code: error instanceof SkerryError ? error.code : 'INTERNAL', message: messageOf(error) };
 }
 
@@ -45,3 +48,7 @@ export function failureOf(error: unknown): Failure {
 export function hasCode(error: unknown, ...codes: string[]) {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }
+
+/** SQLite reports a quota, or a limit on a file's size, as a failed write. */
+export const isDiskFull = (error: unknown) =>
+  hasCode(error, 'SQLITE_FULL', 'SQLITE_IOERR_WRITE', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC', 'EDQUOT');

@@ -10,6 +10,7 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { isDiskFull } from '../contract/errors.ts';
 import { readIfPresent, replaceFile } from '../platform/home.ts';
 import { NO_BYTES } from '../platform/wire.ts';
 
@@ -97,8 +98,12 @@ export class OutputLog {
     this.#memo = Buffer.from(memo);
     // A memo on the disk must not speak of output that is only in memory.
     if (!this.#onDisk() || this.#segments.at(-1)?.memory || this.#segments.length === 0) return;
-    replaceFile(join(this.#folder, 'memo'), memo);
-    this.#memo = undefined;
+    try {
+      replaceFile(join(this.#folder, 'memo'), memo);
+      this.#memo = undefined;
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+    }
   }
 
   recall() {

@@ -10,6 +10,7 @@ import { ReadStream } from 'node:tty';
 import { hasCode } from '../contract/errors.ts';
 import type { Program } from '../contract/keeper.ts';
 import type { Size } from '../contract/terminal.ts';
+import { keepToOurselves } from '../platform/libc.ts';
 import { exitCodeOf, type Listener, type Running } from './running.ts';
 
 type Native = {
@@ -105,6 +106,8 @@ export function runOnPty({ file, args, cwd, env }: Program, { cols, rows }: Size
     listener.exit(exitCodeOf(code, signal));
   });
 
+  // Whoever holds the master can type into the terminal, and keeps its program alive after our death.
+  keepToOurselves(fd);
   // With the slave held open, the master never hangs up on output that has not been read.
   const slave = openSync(pty, constants.O_RDWR | constants.O_NOCTTY);
   const input = createInput(fd);

@@ -12,10 +12,12 @@ export function createControl(db: Database, events: Events) {
   return {
     stopped: () => stop,
 
-    /** It holds at once, even if it then cannot be stored. */
+    /** It holds at once, even if it cannot be stored yet. */
     stop(by: Caller) {
       const next = (stop ??= { at: Date.now() });
-      events.record({ type: 'control.changed', stopped: next }, by, () => db.put('stop', { id: 1, ...next }));
+      void db.surely(() =>
+        events.record({ type: 'control.changed', stopped: next }, by, () => db.put('stop', { id: 1, ...next })),
+      );
     },
 
     resume(by: Caller) {

@@ -1,7 +1,9 @@
 import type Sqlite from 'better-sqlite3';
+import { isDiskFull } from '../contract/errors.ts';
+import { createBacklog } from './backlog.ts';
 import { openMigrated, type Place } from './migrations.ts';
 
-type Value = string | number | undefined;
+type Value = string | number | Buffer | undefined;
 
 /** Rows leave out what is NULL, as the contract's records leave out what is unknown. */
 function withoutNulls(row: unknown) {
@@ -16,6 +18,7 @@ export function openDatabase(place: Place) {
 
   const statements = new Map<string, Sqlite.Statement>();
   const upserts = new Map<string, { columns: string[]; sql: string }>();
+  const backlog = createBacklog();
   let whenCommitted: (() => void)[] = [];
 
   function prepare(sql: string) {
@@ -25,7 +28,19 @@ export function openDatabase(place: Place) {
   }
 
   const all = <Row>(sql: string, ...values: Value[]) => prepare(sql).all(values).map(withoutNulls) as Row[];
-  const run = (sql: string, ...values: Value[]) => prepare(sql).run(values);
+
+  function run(sql: string, ...values: Value[]) {
+    const write = () => prepare(sql).run(values);
+    return backlog.isEmpty() ? write() : transaction(write);
+  }
+
+  /** While the backlog waits for room, nothing may overtake it. Work that changes nothing goes ahead. */
+  function unlessBehind<Result>(work: () => Result, refusal: Error) {
+    const changes = () => prepare('SELECT total_changes()').pluck().get();
+    const [before, result] = [changes(), work()];
+    if (changes() !== before) throw refusal;
+    return result;
+  }
 
   function upsertFor(table: string) {
     const columns = all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table).map(({ name }) => name);
@@ -38,10 +53,11 @@ export function openDatabase(place: Place) {
 
   /** Transactions nest. Callbacks given to `afterCommit` run once the outermost has committed. */
   function transaction<Result>(work: () => Result): Result {
+    const refusal = sqlite.inTransaction ? undefined : backlog.flush();
     const queued = whenCommitted.length;
     let result: Result;
     try {
-      result = sqlite.transaction(work)();
+      result = sqlite.transaction(() => (refusal ? unlessBehind(work, refusal) : work()))();
     } catch (error) {
       whenCommitted.length = queued;
       throw error;
@@ -52,6 +68,25 @@ export function openDatabase(place: Place) {
       for (const callback of callbacks) callback();
     }
     return result;
+  }
+
+  /**
+   * A transaction for what has already happened, and so cannot be refused. It runs now or, on a full disk, as soon as there
+   * is room, and before any later write. `work` may run more than once, so it must change nothing but the database.
+   */
+  function surely<Result>(work: () => Result) {
+    if (sqlite.inTransaction) return Promise.resolve(transaction(work));
+    return new Promise<Result>((resolve, reject) =>
+      backlog.add(() => {
+        let isStored = false;
+        try {
+          resolve(transaction(() => (whenCommitted.push(() => (isStored = true)), work())));
+        } catch (error) {
+          if (!isStored && isDiskFull(error)) throw error;
+          reject(error as Error);
+        }
+      }),
+    );
   }
 
   return {
@@ -65,6 +100,7 @@ export function openDatabase(place: Place) {
       run(upsert.sql, ...upsert.columns.map((name) => row[name]));
     },
     transaction,
+    surely,
     afterCommit: (callback: () => void) => void (sqlite.inTransaction ? whenCommitted.push(callback) : callback()),
     /** Every commit survives a crash of ours; this one also survives a power cut. */
     durably(work: () => void) {

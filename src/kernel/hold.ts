@@ -57,12 +57,14 @@ export function openHold(
 
   function update(changes: Partial<Hold>, by?: Caller) {
     if (gone) return;
-    hold = { ...hold, ...changes };
+    const now = (hold = { ...hold, ...changes });
     moved.publish();
-    events.record({ type: 'hold.changed', hold }, by, () => {
-      db.run('INSERT INTO holds (id, epoch) VALUES (?, 0) ON CONFLICT DO NOTHING', id);
-      db.run('UPDATE holds SET epoch = ?, lease = ? WHERE id = ?', hold.epoch, hold.lease, id);
-    });
+    void db.surely(() =>
+      events.record({ type: 'hold.changed', hold: now }, by, () => {
+        db.run('INSERT INTO holds (id, epoch) VALUES (?, 0) ON CONFLICT DO NOTHING', id);
+        db.run('UPDATE holds SET epoch = ?, lease = ? WHERE id = ?', now.epoch, now.lease, id);
+      }),
+    );
   }
 
   const journal = (act?: Act) => db.run('UPDATE holds SET act = ? WHERE id = ?', act && JSON.stringify(act), id);
@@ -127,7 +129,9 @@ export function openHold(
       if (act) return;
       if (person) person.used = true;
       if (hold.driver?.id !== by.id || hold.driver.name !== by.name) update({ driver: by }, caller);
-      db.durably(() => journal((act = { by, what, at: Date.now() })));
+      const pending = { by, what, at: Date.now() };
+      db.durably(() => journal(pending));
+      act = pending;
     }
     running = new AbortController();
     try {
@@ -137,7 +141,7 @@ export function openHold(
       throw error;
     } finally {
       running = undefined;
-      if (act && !hold.unknown) journal();
+      if (act && !hold.unknown) void db.surely(journal);
     }
   }
 
@@ -183,8 +187,9 @@ export function openHold(
     /** Notes that the caller has seen it as it is now, and returns the epoch. */
     observe(caller: Caller) {
       const upsert = 'INSERT INTO sightings VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET epoch = ? WHERE epoch != ?';
-      if (!gone) db.run(upsert, id, idOf(caller), hold.epoch, hold.epoch, hold.epoch);
-      return hold.epoch;
+      const { epoch } = hold;
+      if (!gone) void db.surely(() => db.run(upsert, id, idOf(caller), epoch, epoch, epoch));
+      return epoch;
     },
 
     /** For when all that was seen of it is void, as after a restart of its worker. */
@@ -194,7 +199,7 @@ export function openHold(
     block(caller: Caller, what: string) {
       if (hold.unknown) return;
       const act = { by: driverOf(caller), what, at: Date.now() };
-      db.durably(() => journal(act));
+      void db.surely(() => journal(act));
       update({ unknown: act });
     },
 
@@ -210,7 +215,7 @@ export function openHold(
         letGo();
         update({ lease, driver: undefined }, by);
       }
-      db.run('UPDATE holds SET leaseMs = ? WHERE id = ?', leaseMs, id);
+      void db.surely(() => db.run('UPDATE holds SET leaseMs = ? WHERE id = ?', leaseMs, id));
       return lease;
     },
 
@@ -237,7 +242,9 @@ export function openHold(
       clearTimeout(person?.timer);
       running?.abort(gone);
       moved.publish();
-      events.record({ type: 'hold.removed', id }, undefined, () => db.run('DELETE FROM holds WHERE id = ?', id));
+      void db.surely(() =>
+        events.record({ type: 'hold.removed', id }, undefined, () => db.run('DELETE FROM holds WHERE id = ?', id)),
+      );
     },
   };
 }

@@ -1,10 +1,10 @@
-import { failureOf, SkerryError, type ErrorCode, type Failure } from '../contract/errors.ts';
+import { DISK_FULL, failureOf, SkerryError, type ErrorCode, type Failure } from '../contract/errors.ts';
 import type { Log } from '../platform/log.ts';
 import type { Database } from './database.ts';
 
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
-/** These say that nothing was done and that a later attempt may work, so they are not recorded. */
+/** These say that nothing was done and that a later attempt may work, so they are not recorded. A full disk can strike midway. */
 const RETRYABLE = new Set<ErrorCode>(['BUSY', 'UNAVAILABLE', 'STOPPED']);
 
 type Outcome = { output: unknown } | { failure: Failure } | { secret: true };
@@ -40,14 +40,10 @@ export function createJournal(db: Database, log: Log) {
     return outcome.output;
   }
 
-  /** What has happened stands, whether or not it can be written down. */
-  function tolerate(write: () => void) {
-    try {
-      write();
-    } catch (error) {
-      log.error('The journal could not be written', error);
-    }
-  }
+  const onFault = (error: unknown) => log.error('The journal could not be written', error);
+
+  /** What has happened stands, whether or not it can be written down yet. */
+  const settle = (write: () => void) => void db.surely(write).catch(onFault);
 
   async function attempt({ key, fingerprint, secret, urgent }: Entry, work: (begin: () => void) => Promise<unknown>) {
     const save = (outcome?: Outcome) =>
@@ -60,18 +56,25 @@ export function createJournal(db: Database, log: Log) {
     let begun = false;
     try {
       const output = await work(() => {
-        if (urgent) tolerate(savePending);
-        else savePending();
+        try {
+          savePending();
+        } catch (error) {
+          if (!urgent) throw error;
+          onFault(error);
+        }
         begun = true;
       });
-      tolerate(() => save(secret ? { secret } : { output }));
-      if (!secret) live.delete(key);
+      settle(() => {
+        save(secret ? { secret } : { output });
+        if (!secret) db.afterCommit(() => live.delete(key));
+      });
       return output;
     } catch (error) {
       live.delete(key);
       const failure = failureOf(error);
-      if (RETRYABLE.has(failure.code)) tolerate(() => db.run('DELETE FROM journal WHERE key = ?', key));
-      else if (begun || failure.code === 'DENIED') tolerate(() => save({ failure }));
+      if (RETRYABLE.has(failure.code) && !(begun && failure.message === DISK_FULL))
+        settle(() => db.run('DELETE FROM journal WHERE key = ?', key));
+      else if (begun || failure.code === 'DENIED') settle(() => save({ failure }));
       throw error;
     }
   }

@@ -12,6 +12,7 @@ import { createJournal } from './journal.ts';
 import type { KeeperLink } from './keeper-link.ts';
 import { createLeases } from './leases.ts';
 import { createScreens } from './screens.ts';
+import { createSearchIndex } from './search-index.ts';
 
 export function createKernel(home: Home, keeper: KeeperLink, log: Log, masker: Masker) {
   const db = openDatabase(home);
@@ -31,6 +32,7 @@ export function createKernel(home: Home, keeper: KeeperLink, log: Log, masker: M
     activity: createActivity(db, home.activityKey, masker.mask),
     callers: createCallers(db),
     journal: createJournal(db, log),
+    searchIndex: createSearchIndex(db, log),
   };
 }
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { mayCall } from '../contract/action.ts';
 import { isAutomated, idOf, type Caller } from '../contract/caller.ts';
 import { GRANT_NAMES, opens } from '../contract/device-grants.ts';
-import { failureOf, hasCode, messageOf, SkerryError } from '../contract/errors.ts';
+import { failureOf, isDiskFull, messageOf, SkerryError } from '../contract/errors.ts';
 import type { Subject } from '../contract/inbox.ts';
 import { permissionFor } from '../contract/permissions.ts';
 import { actions, isActionName, type ActionName } from '../contract/registry.ts';
@@ -139,11 +139,7 @@ export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard,
     } catch (error) {
       note(name, input, caller, failureOf(error).code);
       if (error instanceof SkerryError) throw error;
-      if (hasCode(error, 'SQLITE_FULL', 'ENOSPC', 'EDQUOT'))
-        throw new SkerryError(
-          'UNAVAILABLE',
-          `${name} failed, because the disk is full. Free some space, then check whether it took effect.`,
-        );
+      if (isDiskFull(error)) throw SkerryError.from(failureOf(error));
       log.error(`${name} failed`, error);
       throw new SkerryError(
         'INTERNAL',

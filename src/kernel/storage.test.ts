@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { SkerryError } from '../contract/errors.ts';
 import { openLog } from '../platform/log.ts';
@@ -10,6 +11,7 @@ import { openDatabase } from './database.ts';
 import { createEvents } from './events.ts';
 import { createJournal } from './journal.ts';
 import { openMigrated } from './migrations.ts';
+import { BLOCK_BYTES, createSearchIndex } from './search-index.ts';
 
 function newPlace() {
   const folder = mkdtempSync(join(tmpdir(), 'skerry-'));
@@ -77,4 +79,47 @@ test('the log rotates, and masks tokens', () => {
   for (let line = 0; line < 50; line++) log.info(`line ${line} with ${newSecret()}`);
   expect(readdirSync(folder)).toEqual(['test.log', 'test.log.1']);
   expect(readFileSync(join(folder, 'test.log'), 'utf8')).toMatch(/^(.* with \[masked\]\n){1,5}$/);
+});
+
+test('what a full disk refuses is written once there is room, in its order and before any later write', async () => {
+  const db = openDatabase(newPlace());
+  db.run('CREATE TABLE t (name, filler)');
+  const add = (name: string) => db.run('INSERT INTO t VALUES (?, zeroblob(10000))', name);
+
+  add('before');
+  db.all('PRAGMA max_page_count = 1');
+  const owed = ['first', 'second'].map((name) => db.surely(() => add(name)));
+  const faulty = db.surely(() => db.run('nonsense'));
+  expect(() => db.run("UPDATE t SET name = 'after'")).toThrow('full');
+  expect(db.run('DELETE FROM t WHERE 0').changes).toBe(0);
+
+  db.all('PRAGMA max_page_count = 100000');
+  add('third');
+  await Promise.all([...owed, expect(faulty).rejects.toThrow('syntax')]);
+  expect(db.all('SELECT name FROM t').map(({ name }) => name)).toEqual(['before', 'first', 'second', 'third']);
+});
+
+test('the search index passes every block that holds a text, in any case, and few others', async () => {
+  const place = newPlace();
+  const index = createSearchIndex(openDatabase(place), openLog(join(place.folder, 'log')));
+  const texts = fc.sample(fc.string({ unit: 'grapheme', minLength: 200, maxLength: 2000 }), { seed: 1, numRuns: 20 });
+  const read = async (start: number) => ({ end: start + BLOCK_BYTES, state: '', text: texts[start / BLOCK_BYTES] });
+  const end = texts.length * BLOCK_BYTES;
+  index.update(
+    'it',
+    () => ({ start: 0, end, read }),
+    () => true,
+  );
+  await expect.poll(() => index.newest('it')?.end).toBe(end);
+
+  const check = (block: number, at: number, length: number) => {
+    const query = Array.from(texts[block])
+      .slice(at, at + length)
+      .join('')
+      .replaceAll(/[a-zà-öа-я]/g, (each) => each.toUpperCase());
+    const starts = index.narrow('it', end, query).blocks.map(({ start }) => start / BLOCK_BYTES);
+    expect(starts).toContain(block);
+    if (length >= 12) expect(starts).toHaveLength(1);
+  };
+  fc.assert(fc.property(fc.nat(19), fc.nat(150), fc.integer({ min: 1, max: 50 }), check), { seed: 1 });
 });

@@ -42,6 +42,12 @@ export function duplicate(listener: Server | number) {
   );
 }
 
+/** Programs that we run would otherwise inherit a descriptor that a library opened. */
+export function keepToOurselves(fd: number) {
+  const [F_SETFD, FD_CLOEXEC] = [2, 1];
+  check('fcntl', fcntl(fd, F_SETFD, 'int', FD_CLOEXEC));
+}
+
 function socketOption(socket: Socket, level: number, name: number, words: number) {
   const value = new Uint32Array(words);
   check('getsockopt', getsockopt(descriptorOf(socket), level, name, value, Uint32Array.of(value.byteLength)));

@@ -7,7 +7,7 @@ import { expect, onTestFinished } from 'vitest';
 import { isAlive, signalAll } from '../../src/platform/processes.ts';
 import { test } from '../harness/fixtures.ts';
 import { ROOT } from '../harness/sandbox.ts';
-import { skerryIn } from '../harness/skerry.ts';
+import { run, skerryIn } from '../harness/skerry.ts';
 
 const modeOf = (path: string) => statSync(path).mode & 0o777;
 
@@ -64,13 +64,19 @@ test('with no daemon, the port is still ours and requests wait', async ({ skerry
 });
 
 test('when the keeper is killed, another takes over and the ended programs are shown as ended', async ({ skerry }) => {
-  await skerry.call('terminal.open', { command: 'sleep 600' });
-  const { keeperPid, url } = await skerry.call('daemon.status', {});
+  const { id } = await skerry.call('terminal.open', { command: "trap '' HUP; echo deaf; sleep 600" });
+  await skerry.call('terminal.wait', { id, text: 'deaf' });
+  const [{ pid: program }] = (await skerry.call('terminal.list', {})).terminals;
+  await skerry.json('restart');
+  const { pid, keeperPid, url } = await skerry.call('daemon.status', {});
+  expect((await run(['ls', '-l', `/proc/${pid}/fd`])).stdout).not.toContain('ptmx');
+
   signalAll([keeperPid], 'SIGKILL');
   await expect.poll(async () => (await skerry.call('daemon.status', {})).keeperPid).not.toBe(keeperPid);
   await expect
     .poll(async () => (await skerry.call('terminal.list', {})).terminals)
     .toMatchObject([{ status: 'exited' }]);
+  expect(isAlive(program)).toBe(false);
   expect(skerry.session().url).toBe(url);
 });
 

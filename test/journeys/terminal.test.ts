@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { expect, vi } from 'vitest';
 import { test } from '../harness/fixtures.ts';
 import { stateOf } from '../harness/output.ts';
@@ -46,6 +47,13 @@ test.for(Object.entries(PROGRAMS))(
   },
 );
 
+function isIndexed({ home }, id: string) {
+  const sqlite = new Sqlite(join(home, 'private/skerry.db'), { readonly: true });
+  const last = sqlite.prepare('SELECT 1 FROM searchBlocks WHERE source = ? AND isLast').get(id);
+  sqlite.close();
+  return last !== undefined;
+}
+
 test('search finds lines as they were shown, newest first, across all history', async ({ skerry }) => {
   const drawn = String.raw`printf 'a \e[31mNee\e[0mdle (1)\n'; seq 1 200000; printf 'needle gone\r\e[Kkept\nneedxx\b\ble (2)\nÉTÉ\e[3Cneedle (3)\n'; seq 1 200000`;
   const id = await open(skerry, `${drawn}; echo needle 4`, 'needle 4');
@@ -53,20 +61,28 @@ test('search finds lines as they were shown, newest first, across all history', 
   const search = async (query: string, fields = {}) =>
     (await skerry.call('terminal.search', { query, ...fields })).matches;
 
-  expect((await search('NEEDLE', { id })).map(({ text }) => text)).toEqual([
-    'needle 4',
-    'ÉTÉ   needle (3)',
-    'needle (2)',
-    'a Needle (1)',
-  ]);
-  expect(await search('été   n')).toHaveLength(1);
-  expect(await search('(1)')).toHaveLength(1);
-  expect(await search('31m')).toEqual([]);
-  expect(await search('77777', { id })).toHaveLength(4);
-  expect(await skerry.call('terminal.search', { query: 'needle', limit: 1 })).toEqual({
-    matches: [{ id: other, text: 'needle 5' }],
-    more: true,
-  });
+  async function findsAll() {
+    expect((await search('NEEDLE', { id })).map(({ text }) => text)).toEqual([
+      'needle 4',
+      'ÉTÉ   needle (3)',
+      'needle (2)',
+      'a Needle (1)',
+    ]);
+    expect(await search('été   n')).toHaveLength(1);
+    expect(await search('(1)')).toHaveLength(1);
+    expect(await search('31m')).toEqual([]);
+    expect(await search('77777', { id })).toHaveLength(4);
+    expect(await skerry.call('terminal.search', { query: 'needle', limit: 1 })).toEqual({
+      matches: [{ id: other, text: 'needle 5' }],
+      more: true,
+    });
+  }
+
+  await findsAll();
+  await expect.poll(() => isIndexed(skerry, id), { timeout: 20_000 }).toBe(true);
+  await findsAll();
+  await skerry.call('terminal.remove', { id });
+  expect(isIndexed(skerry, id)).toBe(false);
 });
 
 test('a wait finds text that scrolled away before it began, but not what was cleared', async ({ skerry }) => {

@@ -18,8 +18,9 @@ export async function prepareLoad(skerry, call, site, pick) {
 
   const agents = [];
   while (agents.length < AGENTS) agents.push((await call('agent.launch', { provider: 'claude', cwd })).id);
+  // The random part tells a second click from a request that Chromium sends again.
   const page = site.page(
-    `<input aria-label=Word><button onclick="fetch('/clicked/' + document.querySelector('input').value)">Send</button>`,
+    `<input aria-label=Word><button onclick="fetch('/clicked/' + document.querySelector('input').value + '?' + Math.random())">Send</button>`,
   );
   const tabs = [];
   while (tabs.length < TABS) tabs.push((await call('browser.open', { url: page })).id);

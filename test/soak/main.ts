@@ -1,5 +1,5 @@
 /**
- * `npm run soak -- [MINUTES] [SEED]`. Faults strike for the first two thirds of the time. The last third has only the load,
+ * `npm run soak -- [MINUTES] [SEED] [SECONDS BETWEEN FAULTS]`. Faults strike for the first two thirds of the time. The last third has only the load,
  * since memory and descriptors can level off only in processes that live.
  */
 import { execFileSync } from 'node:child_process';
@@ -19,9 +19,10 @@ import { skerryIn } from '../harness/skerry.ts';
 import { createFaults, pidsOf } from './faults.ts';
 import { prepareLoad } from './load.ts';
 
-const [minutes = 30, seed = 1] = process.argv.slice(2).map(Number);
-const FAULT_EVERY_MS = 12_000;
+const [minutes = 30, seed = 1, faultEverySeconds = 12] = process.argv.slice(2).map(Number);
+const FAULT_EVERY_MS = faultEverySeconds * 1000;
 const CALL_MS = 90_000;
+const RECOVERY_MS = 36_000;
 const SETTLE_MS = 120_000;
 
 /** How much may be added from the first half of the calm to the second. Events and activity fill their caps only after hours. */
@@ -46,13 +47,14 @@ const { agents, jobs, answerAll, acknowledged, ledger } = await prepareLoad(sker
 
 const calmAt = Date.now() + minutes * 40_000;
 const endAt = calmAt + minutes * 20_000;
-const [struck, refusals, keeperKills, samples, inCalm] = [{}, {}, [], [], []];
+const [struck, refusals, keeperKills, samples, inCalm, unexplained] = [{}, {}, [], [], [], []];
 
 async function repeat(name, pauseMs, work, until = endAt) {
   for (let number = 1; Date.now() < until; number++) {
-    const isCalm = Date.now() > calmAt + 3 * FAULT_EVERY_MS;
+    const isCalm = Date.now() > calmAt + RECOVERY_MS;
     await work(number).catch(({ code, message }) => {
       count(refusals, `${name}: ${code ?? message}`);
+      if (code === 'INTERNAL') unexplained.push(message);
       if (isCalm) inCalm.push(`${name}: ${message}`);
     });
     await sleep(pauseMs);
@@ -109,7 +111,7 @@ for (const deadline = Date.now() + SETTLE_MS; Date.now() < deadline && (await un
 
 const stuck = await unsettled();
 const lines = ledger().filter((line) => /-\d/.test(line));
-const clicks = site.requests.filter((path) => path.startsWith('/clicked/'));
+const clicks = [...new Set(site.requests)].flatMap((path) => /^\/clicked\/\d+/.exec(path) ?? []);
 const { notes } = await call('note.list', {});
 const { runs } = await call('workflow.list', {});
 const missing = (wanted, found) => wanted.filter((each) => !found.includes(each));
@@ -125,6 +127,16 @@ const levels = Object.keys(LEVEL).map((name) => [
 ]);
 const log = readFileSync(join(skerry.home, 'private/logs/daemon.log'), 'utf8');
 
+const programs = {};
+for (const { pid } of allProcesses())
+  count(
+    programs,
+    commandOf(pid)
+      .replaceAll('\0', ' ')
+      .slice(0, 90)
+      .replace(/[at]_\w{8}.*/, ''),
+  );
+console.log(programs, (await call('agent.list', {})).agents.length);
 await skerry.json('quit', '--yes');
 await sleep(3000);
 site.close();
@@ -153,6 +165,7 @@ const findings = {
   'done twice': doubles([...lines, ...clicks, ...notes.map(({ text }) => text)]),
   stuck,
   'failed in the calm': inCalm,
+  'failed with no cause named': unexplained,
   orphans: allProcesses()
     .filter(({ pid }) => !others.has(pid) && isAlive(pid))
     .map(({ pid }) => commandOf(pid).slice(0, 100)),

@@ -14,7 +14,11 @@ export function startTerms({ db, events, callers }: Kernel) {
   function watch() {
     clearTimeout(timer);
     const [next] = all();
-    if (next) timer = setTimeout(expire, Math.min(Math.max(next.expiresAt - Date.now(), 0), MAX_CHECK_MS));
+    if (next)
+      timer = setTimeout(
+        () => void db.surely(expire),
+        Math.min(Math.max(next.expiresAt - Date.now(), 0), MAX_CHECK_MS),
+      );
   }
 
   function expire() {

@@ -23,8 +23,8 @@ type Parts = {
   isOpen: () => boolean;
   isInMenu: () => Promise<boolean>;
   hasLeftover: () => boolean;
-  /** Makes a change to the messages, and tells everyone. */
-  change: (write: () => void) => void;
+  /** Makes a change to the messages, and tells everyone. On a full disk it waits for room. */
+  change: <Result>(write: () => Result) => Promise<Result>;
   /** Asks the person whether to deliver this text again. Aborting withdraws the question. */
   askToRepeat: (text: string, signal: AbortSignal) => Promise<boolean>;
 };
@@ -54,7 +54,7 @@ export function createCourier({ messages, driver, log, isOpen, isInMenu, hasLeft
     question?.abort();
     question = undefined;
     mayLinger = false;
-    change(() => messages.remove(message.seq));
+    void change(() => messages.remove(message.seq));
   }
 
   /** Silence does not show that a message was not taken, so only the person can have it repeated. */
@@ -66,9 +66,9 @@ export function createCourier({ messages, driver, log, isOpen, isInMenu, hasLeft
       if (!signal.aborted) throw error;
     });
     if (signal.aborted) return;
-    question = undefined;
     mayLinger = true;
-    change(() => (repeats ? messages.setState(message.seq, 'queued') : messages.remove(message.seq)));
+    await change(() => (repeats ? messages.setState(message.seq, 'queued') : messages.remove(message.seq)));
+    question = undefined;
     poke();
   }
 
@@ -78,9 +78,9 @@ export function createCourier({ messages, driver, log, isOpen, isInMenu, hasLeft
     busy = true;
     try {
       if (await isInMenu()) return after(MENU_RECHECK_MS, poke);
-      if (!isDue(seq)) return;
       // Recorded first, so that a crash cannot make it arrive twice.
-      change(() => (isCommand(text) ? messages.remove(seq) : messages.setState(seq, 'handed')));
+      const record = () => (isCommand(text) ? messages.remove(seq) : messages.setState(seq, 'handed'));
+      if (!(await change(() => isDue(seq) && record()))) return;
       await driver.deliver(text, hasLeftover() || mayLinger);
       if (isCommand(text)) after(COMMAND_MS, poke);
     } finally {

@@ -35,11 +35,11 @@ export async function* linesForward(file: FileHandle, from: number, size: number
   }
 }
 
-export async function* linesBackward(file: FileHandle, until: number) {
+export async function* linesBackward(file: FileHandle, until: number, from = 0) {
   let parts: Buffer[] = [];
   let end: number | undefined;
-  for (let blockEnd = until; blockEnd > 0; blockEnd -= BLOCK_BYTES) {
-    const at = Math.max(0, blockEnd - BLOCK_BYTES);
+  for (let blockEnd = until; blockEnd > from; blockEnd -= BLOCK_BYTES) {
+    const at = Math.max(from, blockEnd - BLOCK_BYTES);
     let block = await readBlock(file, at, blockEnd);
     for (let index = block.lastIndexOf(NEWLINE); index >= 0; index = block.lastIndexOf(NEWLINE)) {
       if (end !== undefined) yield lineOf([block.subarray(index + 1), ...parts], at + index + 1, end);
@@ -47,7 +47,7 @@ export async function* linesBackward(file: FileHandle, until: number) {
     }
     if (end !== undefined && end - at <= MAX_LINE_BYTES) parts.unshift(block);
   }
-  if (end !== undefined) yield lineOf(parts, 0, end);
+  if (end !== undefined) yield lineOf(parts, from, end);
 }
 
 /** Nothing for a line that is not JSON, which a crash in the middle of a write leaves behind. */

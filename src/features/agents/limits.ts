@@ -20,9 +20,8 @@ export function createLimits({ db, events }: Kernel) {
     report(provider: string, reported: LimitWindow[]) {
       const [windows, before] = [JSON.stringify(reported), rowOf(provider)];
       if (reported.length === 0 || (before?.windows === windows && Date.now() - before.reportedAt < RENEW_MS)) return;
-      events.record({ type: 'limits.changed', provider }, undefined, () =>
-        db.put('limits', { provider, windows, reportedAt: Date.now() }),
-      );
+      const row = { provider, windows, reportedAt: Date.now() };
+      void db.surely(() => events.record({ type: 'limits.changed', provider }, undefined, () => db.put('limits', row)));
     },
 
     /** When the last of the windows that are full begins anew. */

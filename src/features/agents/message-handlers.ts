@@ -18,7 +18,9 @@ export function createMessageHandlers(
   function send(ids: string[], text: string, caller: Caller) {
     const stored = db.transaction(() =>
       ids.map((id) => {
-        const session = runs.sessionOf(records.controlled(id, caller).id);
+        records.controlled(id, caller);
+        // One that is about to be restored takes its messages then.
+        const session = runs.restoring.has(id) ? runs.find(id) : runs.sessionOf(id);
         if (records.get(id).condition.phase === 'mute') {
           throw new SkerryError(
             'UNAVAILABLE',
@@ -39,10 +41,10 @@ export function createMessageHandlers(
       function delivery() {
         const first = messagesOf(db, id).first();
         if (!first || first.seq > seq) return 'delivered';
-        const isTaking = first.state === 'handed' || session.isOpen() || [...listening].some((each) => each.id === id);
+        const isTaking = first.state === 'handed' || session?.isOpen() || [...listening].some((each) => each.id === id);
         return first.seq === seq && isTaking ? undefined : 'queued';
       }
-      session.deliverSoon();
+      session?.deliverSoon();
       return {
         id,
         delivery: (await waitFor(progress.subscribe, delivery, { timeoutMs: PATIENCE_MS })) ?? 'queued',

@@ -28,6 +28,8 @@ export function createRuns(parts: Parts) {
   const sessions = new Map<string, Session>();
   const starting = new Set<string>();
   const closing = new Set<string>();
+  /** Those that a reboot or a quit ended, until they have been brought back. */
+  const restoring = new Set<string>();
 
   const attend = (id: string) => void sessions.set(id, startSession(id, parts));
 
@@ -178,9 +180,10 @@ export function createRuns(parts: Parts) {
         args: agent.args,
         conversation: fresh ? undefined : conversationOf(agent),
       });
-      await terminals.restart(agent.terminalId, run, by);
-      records.update(id, changes, by);
-      attend(id);
+      await terminals.restart(agent.terminalId, run, by, () => {
+        records.update(id, changes, by);
+        db.afterCommit(() => attend(id));
+      });
     });
 
   function onExit(id: string, exitCode?: number) {
@@ -190,6 +193,7 @@ export function createRuns(parts: Parts) {
       closed: closing.has(id) || undefined,
     });
     records.update(id, { condition, hasDraft: false });
+    parts.inbox.withdrawAwaited(id);
     release(id);
     db.afterCommit(() => {
       sessions.get(id)?.close();
@@ -201,6 +205,8 @@ export function createRuns(parts: Parts) {
     closing.add(id);
     try {
       await terminals.close(records.get(id).terminalId);
+      // One that a reboot ended is not to come back either.
+      if (restoring.delete(id)) records.update(id, { condition: { phase: 'exited', closed: true } });
     } finally {
       closing.delete(id);
     }
@@ -220,6 +226,7 @@ export function createRuns(parts: Parts) {
     release,
     onExit,
     sessionOf,
+    restoring,
     all: () => [...sessions.values()],
     find: (id: string) => sessions.get(id),
   };

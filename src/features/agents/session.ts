@@ -8,7 +8,7 @@ import { createCourier } from './courier.ts';
 import { afterPrompt, afterTyping, UNKNOWN_DRAFT, type Draft } from './draft.ts';
 import { messagesOf } from './messages.ts';
 import type { Parts } from './parts.ts';
-import type { Host } from './provider.ts';
+import type { Host, Memo } from './provider.ts';
 import { outpostOf } from './remote.ts';
 import { createSnooze } from './snooze.ts';
 import { startIsOverdue } from './start-watch.ts';
@@ -33,6 +33,9 @@ export function startSession(id: string, parts: Parts) {
   let dialog: { reason: string; controller: AbortController } | undefined;
   let interruptedAt = 0;
   let isStartWatched = false;
+  /** What a full disk holds back: the signals that are not stored yet, and the driver's notes. */
+  let unstored = 0;
+  let notes: Memo = {};
   let draft: Draft = hasDraft ? UNKNOWN_DRAFT : undefined;
 
   const ask = (request: Omit<Request, 'from'>, signal: AbortSignal) =>
@@ -41,7 +44,7 @@ export function startSession(id: string, parts: Parts) {
   function setDraft(next: Draft) {
     const changed = Boolean(next) !== Boolean(draft);
     draft = next;
-    if (changed) records.update(id, { hasDraft: Boolean(next) });
+    if (changed) void db.surely(() => records.update(id, { hasDraft: Boolean(next) }));
   }
 
   /** A dialog that only its terminal can answer is in the inbox for as long as it is open. */
@@ -55,30 +58,41 @@ export function startSession(id: string, parts: Parts) {
     ask({ kind: 'task', subject, key: 'dialog' }, dialog.controller.signal).catch(() => undefined);
   }
 
-  function apply(signal: Signal) {
+  function store(signal: Signal) {
     const before = current().condition;
     const condition = nextCondition(before, signal);
     if (signal.type === 'turnEnded') records.setReply(id, signal.reply ?? '');
     if (signal.type === 'turnFailed') records.setReply(id, signal.error);
     if (!isDeepStrictEqual(condition, before)) records.update(id, { condition });
-    showDialog(condition.phase === 'dialog' ? condition.reason : undefined);
 
     const hasFinished =
       signal.type === 'turnEnded' && !signal.background && (before.phase !== 'idle' || before.background);
     if (hasFinished) events.record({ type: 'agent.finished', id }, undefined, () => undefined);
-    if (signal.type === 'prompted') {
-      interruptedAt = 0;
-      // The person's own prompt says nothing of a message.
-      if (!draft?.submitted) courier?.confirm();
-      setDraft(afterPrompt(draft));
-    }
   }
 
-  function report(signal: Signal) {
+  function report(given: Signal) {
     if (life.signal.aborted) return;
-    db.transaction(() =>
-      apply(signal.type === 'limited' ? { ...signal, resetsAt: signal.resetsAt ?? limits.resetOf(provider) } : signal),
-    );
+    const signal =
+      given.type === 'limited' ? { ...given, resetsAt: given.resetsAt ?? limits.resetOf(provider) } : given;
+    // The person's own prompt says nothing of a message.
+    const confirms = signal.type === 'prompted' && !draft?.submitted;
+    if (signal.type === 'prompted') {
+      interruptedAt = 0;
+      setDraft(afterPrompt(draft));
+    }
+    unstored++;
+    void db.surely(() => {
+      store(signal);
+      if (confirms) courier?.confirm();
+      db.afterCommit(() => onStored(signal));
+    });
+  }
+
+  function onStored(signal: Signal) {
+    unstored--;
+    if (life.signal.aborted) return;
+    const { condition } = current();
+    showDialog(condition.phase === 'dialog' ? condition.reason : undefined);
     // A message that was on its way when Stop all came, or a background task, can still begin a turn.
     if (signal.type === 'prompted' && control.stopped()) void interrupt();
     deliverSoon();
@@ -89,7 +103,7 @@ export function startSession(id: string, parts: Parts) {
       return current().cwd;
     },
     report,
-    reportUsage: (usage) => records.update(id, { usage: { ...current().usage, ...usage } }),
+    reportUsage: (usage) => void db.surely(() => records.update(id, { usage: { ...current().usage, ...usage } })),
     reportLimits(windows) {
       // An endpoint's limits are not those of the person's account.
       if (endpoint === undefined) limits.report(provider, windows);
@@ -102,11 +116,12 @@ export function startSession(id: string, parts: Parts) {
       records.update(id, { profile });
       callers.amend({ id, name: current().title, profile });
     },
-    memo: () => ({ ...current().memo, transcript: transcriptOf(current()) }),
-    remember(notes) {
-      records.update(id, { memo: { ...current().memo, ...notes } });
-      if (notes.transcript)
-        outpost?.follow(notes.transcript).catch((error: unknown) => log.error(`${id} has no transcript`, error));
+    memo: () => ({ ...current().memo, ...notes, transcript: transcriptOf(current()) }),
+    remember(more) {
+      notes = { ...notes, ...more };
+      void db.surely(() => records.update(id, { memo: { ...current().memo, ...more } }));
+      if (more.transcript)
+        outpost?.follow(more.transcript).catch((error: unknown) => log.error(`${id} has no transcript`, error));
     },
     async permit(call, { key, signal }) {
       await parts.pauses.get(id);
@@ -128,16 +143,16 @@ export function startSession(id: string, parts: Parts) {
   function isOpen() {
     const { condition } = current();
     const isHeld = control.stopped() !== undefined || (condition.phase === 'limited' && condition.snoozed);
-    return isAtPrompt(condition) && !isHeld && !isAway() && (!draft || driver?.keyless === true);
+    return unstored === 0 && isAtPrompt(condition) && !isHeld && !isAway() && (!draft || driver?.keyless === true);
   }
 
-  function change(write: () => void) {
-    db.transaction(() => {
-      write();
+  const change = <Result>(write: () => Result) =>
+    db.surely(() => {
+      const result = write();
       records.publish(id);
+      db.afterCommit(progress.publish);
+      return result;
     });
-    db.afterCommit(progress.publish);
-  }
 
   async function isInMenu() {
     if (!driver?.hidesCursorInMenus) return false;
@@ -166,11 +181,10 @@ export function startSession(id: string, parts: Parts) {
     });
 
   const snooze = createSnooze(current, () => {
-    change(() => {
+    void change(() => {
       if (!messages.first()) messages.add({ kind: 'person' }, AFTER_LIMIT);
       records.update(id, { condition: { phase: 'idle' } });
-    });
-    deliverSoon();
+    }).then(deliverSoon);
   });
 
   function deliverSoon() {

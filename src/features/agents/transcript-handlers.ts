@@ -4,6 +4,7 @@ import type { Entry, transcriptActions } from '../../contract/transcript.ts';
 import type { HandlersOf } from '../../kernel/handlers.ts';
 import { markdownOf } from './markdown.ts';
 import type { Parts } from './parts.ts';
+import { startSearch } from './search.ts';
 import type { Transcript } from './transcripts.ts';
 
 /** The file may not exist yet, and `/clear` moves to another, so it is looked at and not watched. */
@@ -11,8 +12,6 @@ const LOOK_EVERY_MS = 100;
 
 /** Of a tool's input or result in a page. An export has it whole. */
 const MAX_TOOL_CHARS = 20_000;
-
-const EXCERPT_CHARS = 120;
 
 type Page = { entries: Entry[]; start?: number; end: number };
 
@@ -53,12 +52,8 @@ async function pageAfter(transcript: Transcript, from: number, limit: number): P
   return { entries, end };
 }
 
-export function createTranscriptHandlers({
-  kernel: { masker },
-  records,
-  transcripts,
-  lines,
-}: Parts): HandlersOf<typeof transcriptActions> {
+export function createTranscriptHandlers(parts: Parts): HandlersOf<typeof transcriptActions> {
+  const { records, transcripts, lines } = parts;
   const transcriptOf = (id: string) => transcripts.of(records.get(id));
 
   return {
@@ -94,41 +89,14 @@ export function createTranscriptHandlers({
       }
     },
 
-    async 'agent.search'({ query, id: only, limit }, { caller, signal }) {
-      const needle = query.toLowerCase();
-      // How JSON writes anything but these differs from one CLI to the next.
-      const plain = needle.split(/[^a-z\d _.-]/).reduce((a, b) => (b.length > a.length ? b : a));
-      const matches = [];
-      for (const agent of only === undefined ? records.all().toReversed() : [records.get(only)]) {
-        signal.throwIfAborted();
-        const transcript = transcripts.of(agent);
-        for await (const { entries } of transcript.backward(transcript.size, (line) =>
-          line.toLowerCase().includes(plain),
-        )) {
-          for (const { id: entryId, type, text: whole } of entries.toReversed()) {
-            // Masked before it is searched and cut, or a match would give a secret away.
-            const text = caller.kind === 'person' ? whole : masker.mask(whole);
-            const at = text.toLowerCase().indexOf(needle);
-            if (at < 0) continue;
-            if (matches.length === limit) return { matches, more: true };
-            matches.push({
-              id: agent.id,
-              entryId,
-              type,
-              text: text.slice(Math.max(0, at - EXCERPT_CHARS), at + needle.length + EXCERPT_CHARS),
-            });
-          }
-        }
-      }
-      return { matches, more: false };
-    },
+    'agent.search': startSearch(parts),
 
     async 'agent.export'({ id }) {
       const { title, provider } = records.get(id);
-      const parts = [`# ${title}`];
+      const sections = [`# ${title}`];
       for await (const { entries } of transcriptOf(id).forward(0))
-        parts.push(...entries.map((entry) => markdownOf(entry, provider)));
-      return { text: `${parts.join('\n\n')}\n` };
+        sections.push(...entries.map((entry) => markdownOf(entry, provider)));
+      return { text: `${sections.join('\n\n')}\n` };
     },
   };
 }

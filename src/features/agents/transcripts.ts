@@ -44,9 +44,9 @@ export function createTranscripts(home: Home, providerOf: (id: string) => Provid
       name: hashOf(path).slice(0, 8),
       size,
       forward: (from: number) => read((file) => linesForward(file, from, size)),
-      /** `mayMatter` spares parsing the lines that it refuses. */
-      backward: (until: number, mayMatter?: (text: string) => boolean) =>
-        read((file) => linesBackward(file, until), mayMatter),
+      /** Back to `from`, where a line begins. `mayMatter` spares parsing the lines that it refuses. */
+      backward: (until: number, from = 0, mayMatter?: (text: string) => boolean) =>
+        read((file) => linesBackward(file, until, from), mayMatter),
     };
   }
 

@@ -32,7 +32,7 @@ export type Surroundings = {
   onRemoved(tab: Tab): string | undefined;
 };
 
-export function openTab({ db, events, leases, log }: Kernel, around: Surroundings, first: Tab, lastRef = 0) {
+export function openTab({ db, events, leases }: Kernel, around: Surroundings, first: Tab, lastRef = 0) {
   const { id, kind } = first;
   const pages = createTopic();
   const cursors = createTopic<Cursor>();
@@ -55,7 +55,7 @@ export function openTab({ db, events, leases, log }: Kernel, around: Surrounding
     const tab = JSON.stringify(record);
     if (tab === saved || isRemoved) return;
     events.record({ type: 'tab.changed', tab: record }, undefined, () => db.put('tabs', { id, tab, refs: lastRef }));
-    saved = tab;
+    db.afterCommit(() => (saved = tab));
   }
 
   function show(changes: Partial<Tab['showing']> = {}) {
@@ -67,21 +67,17 @@ export function openTab({ db, events, leases, log }: Kernel, around: Surrounding
           ? 'loading'
           : 'ready';
     record = { ...record, status, showing: { ...record.showing, ...changes, dialog: live?.question() } };
-    saving ??= setTimeout(() => {
-      saving = undefined;
-      try {
-        save();
-      } catch (error) {
-        log.error(`The tab ${id} could not be saved`, error);
-      }
-    }, SAVE_EVERY_MS);
+    saving ??= setTimeout(() => void db.surely(save).finally(() => (saving = undefined)), SAVE_EVERY_MS);
   }
 
   function tellAgent(what: 'attached' | 'dropped' | 'navigated' | 'used') {
     const { agentId, showing } = record;
     // A title is content, and the page may be one that the agent has no right to.
     const title = (what === 'attached' && showing.title) || (site ?? BLANK);
-    if (agentId) events.record({ type: 'connection.changed', id, agentId, what, title }, undefined, () => undefined);
+    if (agentId)
+      void db.surely(() =>
+        events.record({ type: 'connection.changed', id, agentId, what, title }, undefined, () => undefined),
+      );
   }
 
   /** Something that the next view tells of. */
@@ -213,7 +209,9 @@ export function openTab({ db, events, leases, log }: Kernel, around: Surrounding
     sleep();
     hold.remove();
     const cardId = around.onRemoved(record);
-    events.record({ type: 'tab.removed', id, cardId }, undefined, () => db.run('DELETE FROM tabs WHERE id = ?', id));
+    void db.surely(() =>
+      events.record({ type: 'tab.removed', id, cardId }, undefined, () => db.run('DELETE FROM tabs WHERE id = ?', id)),
+    );
     pages.publish();
   }
 
@@ -267,7 +265,7 @@ export function openTab({ db, events, leases, log }: Kernel, around: Surrounding
 
     observe(caller: Caller) {
       observedEpoch = hold.observe(caller);
-      db.run('UPDATE tabs SET refs = ? WHERE id = ? AND refs != ?', lastRef, id, lastRef);
+      void db.surely(() => db.run('UPDATE tabs SET refs = ? WHERE id = ? AND refs != ?', lastRef, id, lastRef));
     },
 
     /** What happens meanwhile is the act's doing, not the person's. */

@@ -31,7 +31,7 @@ function greet(stream: Duplex, channel: string) {
   });
 }
 
-export function createSessions({ keeper, home, leases, control, log }: Kernel, records: Records) {
+export function createSessions({ db, keeper, home, leases, control, log }: Kernel, records: Records) {
   const workers = new Map<string, Promise<Worker>>();
   /** Starts and stops under way. */
   const passages = new Map<string, Promise<unknown>>();
@@ -70,7 +70,7 @@ export function createSessions({ keeper, home, leases, control, log }: Kernel, r
     }
     const { worker, status } = checkUp(id);
     if (worker !== hello.worker || status !== 'running')
-      records.update(id, { worker: hello.worker, status: 'running' });
+      await db.surely(() => isUp(id) && records.update(id, { worker: hello.worker, status: 'running' }));
     if (worker !== hello.worker && worker !== undefined) leases.get(id).advance();
     stream.on('close', () => {
       workers.delete(id);
@@ -104,7 +104,7 @@ export function createSessions({ keeper, home, leases, control, log }: Kernel, r
       },
       exit({ exitCode }) {
         const problem = exitCode ? words.trim() || `Its session ended with ${exitCode}.` : undefined;
-        if (isUp(id)) records.update(id, { status: 'stopped', problem });
+        void db.surely(() => isUp(id) && records.update(id, { status: 'stopped', problem }));
       },
     });
   }
@@ -140,8 +140,8 @@ export function createSessions({ keeper, home, leases, control, log }: Kernel, r
       return await workerOf(id);
     } catch (error) {
       const problem = records.get(id).problem ?? messageOf(error);
+      await db.surely(() => records.update(id, { status: 'stopped', problem }, by));
       await stop(id, by);
-      records.update(id, { problem });
       throw new SkerryError('UNAVAILABLE', `The desktop did not start. ${problem}`);
     }
   }

@@ -18,7 +18,7 @@ export { titleOf } from './wording.ts';
 const REJOIN_MS = 3000;
 
 export function startInbox(kernel: Kernel) {
-  const { events } = kernel;
+  const { db, events } = kernel;
   const items = createItems(kernel);
   const waiters = new Map<string, number>();
   let stopping = false;
@@ -26,8 +26,16 @@ export function startInbox(kernel: Kernel) {
   const list = () => items.open().map(itemOf);
 
   function withdrawIfDeserted(id: string) {
-    const row = items.find(id);
-    if (row && row.closedAt === undefined && !row.posted && !waiters.has(id) && !stopping) items.close(row);
+    if (stopping) return;
+    void db.surely(() => {
+      const row = items.find(id);
+      if (row && row.closedAt === undefined && !row.posted && !waiters.has(id)) items.close(row);
+    });
+  }
+
+  /** For an asker that is known to be dead, so that nobody answers it in vain. */
+  function withdrawAwaited(askerId: string) {
+    for (const row of items.open()) if (row.askerId === askerId && !row.posted) items.close(row);
   }
 
   function withdrawPosted(askerId: string) {
@@ -40,8 +48,10 @@ export function startInbox(kernel: Kernel) {
 
   /** Resolves to the person's answers. When `signal` aborts, it rejects and the item is withdrawn. */
   async function ask(request: Request, signal: AbortSignal) {
-    signal.throwIfAborted();
-    const id = items.raise(request);
+    const id = await db.surely(() => {
+      signal.throwIfAborted();
+      return items.raise(request);
+    });
     waiters.set(id, (waiters.get(id) ?? 0) + 1);
     try {
       return JSON.parse(
@@ -83,6 +93,7 @@ export function startInbox(kernel: Kernel) {
     ask,
     list,
     withdrawPosted,
+    withdrawAwaited,
     waitingTitle: items.waitingTitle,
     /** Askers that the shutdown cuts off have not given up, so their items stay for the next daemon. */
     stop() {

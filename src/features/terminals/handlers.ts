@@ -141,9 +141,13 @@ export function createHandlers({ kernel, records, terminals, settings, environme
 
     async 'terminal.search'({ query, id: only, limit }, { caller, signal }) {
       const matches = [];
-      for (const { id } of only === undefined ? records.list().toReversed() : [records.get(only)]) {
-        if (!records.find(id)) continue;
-        for await (const text of matchingLines(await terminals.history(id), query, signal)) {
+      const searched = only === undefined ? records.list().toReversed() : [records.get(only)];
+      for (const history of await Promise.all(searched.map(({ id }) => terminals.history(id)))) {
+        const { id, status } = records.find(history.id) ?? {};
+        if (id === undefined) continue;
+        // One that runs is indexed whenever it falls quiet.
+        if (status === 'exited' && kernel.searchIndex.newest(id)?.end !== history.end) terminals.index(id);
+        for await (const text of matchingLines(history, kernel.searchIndex, query, signal)) {
           if (!kernel.reveals(caller, text, query)) continue;
           if (matches.length === limit) return { matches, more: true };
           matches.push({ id, text });

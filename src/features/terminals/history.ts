@@ -23,7 +23,7 @@ const ALTERNATE_OFF = '\x1b[?1049l';
 export type History = ChildState & { keeper: KeeperLink; marks: SizeMark[] };
 
 /** What is still kept of a range. */
-export async function* pieces({ keeper, id }: History, from: number, end: number) {
+async function* pieces({ keeper, id }: History, from: number, end: number) {
   for (let next = from; next < end;) {
     const { offset, body } = await keeper.request('read', {
       id,
@@ -34,6 +34,18 @@ export async function* pieces({ keeper, id }: History, from: number, end: number
     next = offset + body.length;
     yield { offset, bytes: body.subarray(0, end - offset) };
   }
+}
+
+export async function bytesOf(history: History, from: number, end: number) {
+  const parts: Buffer[] = [];
+  for await (const { bytes } of pieces(history, from, end)) parts.push(bytes);
+  return Buffer.concat(parts);
+}
+
+/** Whether the alternate screen shows after some output, as its last switch says, or else its beginning. */
+export function endsInAlternate(bytes: Buffer, before: boolean) {
+  const [on, off] = [bytes.lastIndexOf(ALTERNATE_ON), bytes.lastIndexOf(ALTERNATE_OFF)];
+  return on === off ? before : on > off;
 }
 
 /** Brings an emulation up to `end`, through each change of size. With `afterSlice`, no line is passed over. */
@@ -50,13 +62,13 @@ export async function replay(history: History, emulation: Emulation, end: number
 }
 
 /** Whether a range begins on the alternate screen, as its first switch shows, or else its end. */
-export async function beginsInAlternate(history: History, from: number, end: number, endsInAlternate: boolean) {
+export async function beginsInAlternate(history: History, from: number, end: number, atEnd: boolean) {
   if (from === 0) return false;
   for await (const { bytes } of pieces(history, from, end)) {
     const [on, off] = [bytes.indexOf(ALTERNATE_ON), bytes.indexOf(ALTERNATE_OFF)];
     if (on >= 0 || off >= 0) return on < 0 || (off >= 0 && off < on);
   }
-  return endsInAlternate;
+  return atEnd;
 }
 
 /** A text that was built up bit by bit is held as all those bits, at thirty times the size. */

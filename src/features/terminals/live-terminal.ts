@@ -28,6 +28,7 @@ export type Surroundings = Pick<Kernel, 'keeper' | 'log'> & {
   takeTurn: (turn: () => void) => void;
   colours: () => Palette;
   isOnDisk: () => boolean;
+  onQuiet: (id: string) => void;
 };
 
 /** A terminal's screen, kept up to date from the keeper's output. */
@@ -177,6 +178,7 @@ export class LiveTerminal {
       const picture = screen.picture();
       if (isIdle || screen.core.buffer.markers.length > MAX_LINK_MARKERS) this.#emulation.rest(picture);
       const memo = Buffer.from(JSON.stringify({ ...picture, offset: this.offset }));
+      if (isIdle) this.#around.onQuiet(this.#id);
       if (isNew) await this.#around.keeper.request('memorize', { id: this.#id }, memo);
     };
     this.#atCurrent(keep).catch((error: unknown) => {

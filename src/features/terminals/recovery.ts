@@ -2,12 +2,29 @@
 import type { Settings } from '../../contract/settings.ts';
 import type { Terminal } from '../../contract/terminal.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
+import { endFamily } from '../../platform/ending.ts';
 import { inheritable } from '../../platform/environment.ts';
+import { environmentOf } from '../../platform/processes.ts';
 import type { Records } from './records.ts';
 import { isOwnShell, nearestFolder, shellFor } from './shell.ts';
 import type { Terminals } from './terminals.ts';
 
-export async function recover({ keeper, log }: Kernel, records: Records, terminals: Terminals, settings: Settings) {
+/** A program that ignores the hang-up outlives a killed keeper, and would then run beside the one that replaces it. */
+async function endSurvivors(all: Terminal[]) {
+  const bySession = new Map(all.filter(({ status }) => status === 'running').map(({ pid, id }) => [pid, id]));
+  // After a reboot the number is another program's.
+  if (bySession.size > 0)
+    await endFamily(
+      ({ pid, session }) => bySession.has(session) && environmentOf(pid).SKERRY_TERMINAL === bySession.get(session),
+    );
+}
+
+export async function recover(
+  { keeper, log, searchIndex }: Kernel,
+  records: Records,
+  terminals: Terminals,
+  settings: Settings,
+) {
   /** Its keeper is gone. Only a shell is started again: a command may not be safe to run twice. */
   async function restore(terminal: Terminal) {
     const { id, agentId, status } = terminal;
@@ -28,6 +45,7 @@ export async function recover({ keeper, log }: Kernel, records: Records, termina
     if (pid === undefined) {
       if (!keeper.isNew && status === 'exited') return undefined;
       records.rewindSizes(id, { offset: end, cols, rows });
+      searchIndex.forget(id, end);
       return restore(terminal);
     }
     if (!running) return status === 'running' ? records.markExit(id, { exitCode }) : undefined;
@@ -38,6 +56,7 @@ export async function recover({ keeper, log }: Kernel, records: Records, termina
   }
 
   const all = records.list();
+  if (keeper.isNew) await endSurvivors(all);
   const failed = (id: string) => (error: unknown) => log.error(`${id} could not be restored`, error);
   await Promise.all(all.map((terminal) => reconcile(terminal).catch(failed(terminal.id))));
 }

@@ -1,12 +1,18 @@
 /** Finding lines in a terminal's history. Plain output is read as text; output that moves the cursor is emulated. */
-import { beginsInAlternate, pieces, renderRange, type History } from './history.ts';
+import { BLOCK_BYTES, type SearchIndex, type Source } from '../../kernel/search-index.ts';
+import { beginsInAlternate, bytesOf, endsInAlternate, renderRange, type History } from './history.ts';
 import { textOfRow } from './rows.ts';
 import { linesOf } from './screen.ts';
 import { SEQUENCES, STYLES } from './sequences.ts';
 
-const BLOCK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 const MAX_MATCH_CHARS = 400;
+
+/** Enough for the longest query. */
+const OVERLAP_BYTES = 3000;
+
+/** An indexed block's state, if it ends on the alternate screen. */
+const ALTERNATE = 'alternate';
 
 /** In output without styles, what may write over other text or move it. */
 const REDRAWING = /[\x1b\x08]|\r(?![\r\n]|$)/;
@@ -19,9 +25,7 @@ const patternFor = (text: string) => new RegExp(text.replaceAll(/[$()*+.?[\\\]^{
 /** The block that ends at `end`. It starts with a line, or in an endless line `overlap` bytes into the block before it. */
 async function blockBefore(history: History, end: number, overlap: number) {
   const start = Math.max(history.start, end - BLOCK_BYTES);
-  const parts: Buffer[] = [];
-  for await (const { bytes } of pieces(history, start, end)) parts.push(bytes);
-  const bytes = Buffer.concat(parts);
+  const bytes = await bytesOf(history, start, end);
   if (start === history.start) return { from: start, bytes, nextEnd: start };
   const cut = bytes.subarray(0, BLOCK_BYTES / 2).indexOf(NEWLINE) + 1;
   return { from: start + cut, bytes: bytes.subarray(cut), nextEnd: start + (cut || overlap) };
@@ -43,31 +47,70 @@ export async function* writtenBlocks(history: History, text: string) {
   }
 }
 
+type Stretch = { from: number; end: number; bytes: Buffer; endsInAlternate: boolean };
+type Shown = { text: string; inAlternate: boolean };
+
+/** What a stretch of output showed. `isWorthIt` can spare emulating it. */
+async function shownIn(history: History, stretch: Stretch, isWorthIt = (_text: string) => true): Promise<Shown> {
+  const { from, end } = stretch;
+  const text = stretch.bytes.toString().replace(STYLES, '');
+  const redraws = REDRAWING.test(text);
+  const inAlternate = redraws
+    ? await beginsInAlternate(history, from, end, stretch.endsInAlternate)
+    : stretch.endsInAlternate;
+  if (!redraws && !inAlternate) return { text, inAlternate };
+  if (!isWorthIt(text)) return { text: '', inAlternate };
+  const { rows, lastScreen } = await renderRange(history, { from, end, inAlternate }, textOfRow);
+  return { text: linesOf(rows.concat(lastScreen)).join('\n'), inAlternate };
+}
+
+/** A block ends with a line if it can, and is read with a little of the one before in case it cannot. */
+export const sourceOf = (history: History): Source => ({
+  start: history.start,
+  end: history.end,
+  async read(start, stateBefore) {
+    const [from, until] = [Math.max(history.start, start - OVERLAP_BYTES), Math.min(start + BLOCK_BYTES, history.end)];
+    const all = await bytesOf(history, from, until);
+    const rest = all.length - all.lastIndexOf(NEWLINE) - 1;
+    const cut = until - start === BLOCK_BYTES && rest < Math.min(BLOCK_BYTES / 2, all.length) ? rest : 0;
+    const [bytes, end] = [all.subarray(0, all.length - cut), until - cut];
+    const isAlternate = endsInAlternate(bytes, stateBefore === ALTERNATE);
+    const { text } = await shownIn(history, { from, end, bytes, endsInAlternate: isAlternate });
+    return { end, text, state: isAlternate ? ALTERNATE : '' };
+  },
+});
+
+/** The texts that may hold `query`, newest first: all that is not indexed yet, and the blocks that the index names. */
+async function* candidates(history: History, index: SearchIndex, query: string) {
+  const { indexedTo, blocks } = index.narrow(history.id, history.end, query);
+  const overlap = Buffer.byteLength(query) - 1;
+  const rest = { ...history, start: Math.max(history.start, indexedTo - overlap) };
+
+  for (let end = history.end, isAlternate = false; end > Math.max(indexedTo, history.start);) {
+    const { nextEnd, ...block } = await blockBefore(rest, end, overlap);
+    const isNewest = end === history.end;
+    const stretch = { ...block, end, endsInAlternate: isAlternate };
+    const { text, inAlternate }: Shown = await shownIn(history, stretch, (raw) => mayShow(raw, query, isNewest));
+    yield text;
+    [end, isAlternate] = [nextEnd, inAlternate];
+  }
+  for (const { start, end, state } of blocks.filter((block) => block.end > history.start)) {
+    const from = Math.max(history.start, start - overlap);
+    const bytes = await bytesOf(history, from, end);
+    yield (await shownIn(history, { from, end, bytes, endsInAlternate: state === ALTERNATE })).text;
+  }
+}
+
 /** The kept lines that hold `query` in any case, newest first. */
-export async function* matchingLines(history: History, query: string, signal: AbortSignal) {
+export async function* matchingLines(history: History, index: SearchIndex, query: string, signal: AbortSignal) {
   const pattern = patternFor(query);
-  let inAlternate = false;
-
-  for (let end = history.end; end > history.start;) {
+  for await (const text of candidates(history, index, query)) {
     signal.throwIfAborted();
-    const { from, bytes, nextEnd } = await blockBefore(history, end, Buffer.byteLength(query) - 1);
-    const text = bytes.toString().replace(STYLES, '');
-    const redraws = REDRAWING.test(text);
-    if (redraws) inAlternate = await beginsInAlternate(history, from, end, inAlternate);
-
-    let lines: string[] = [];
-    if (!redraws && !inAlternate) {
-      if (pattern.test(text)) lines = text.split('\n');
-    } else if (mayShow(text, query, end === history.end)) {
-      const { rows, lastScreen } = await renderRange(history, { from, end, inAlternate }, textOfRow);
-      lines = linesOf(rows.concat(lastScreen));
-    }
-    for (const line of lines.toReversed()) {
+    for (const line of pattern.test(text) ? text.split('\n').reverse() : []) {
       const at = line.search(pattern);
       const excerptAt = Math.max(0, at - MAX_MATCH_CHARS / 2);
       if (at >= 0) yield line.slice(excerptAt, excerptAt + MAX_MATCH_CHARS + query.length).trim();
     }
-    end = nextEnd;
   }
 }
 

@@ -13,6 +13,7 @@ import type { History } from './history.ts';
 import { LiveTerminal, type Surroundings } from './live-terminal.ts';
 import type { Exit, Records } from './records.ts';
 import type { Screen } from './screen.ts';
+import { sourceOf } from './search.ts';
 import { isOwnShell, terminalEnvironment } from './shell.ts';
 import { createTurns } from './turns.ts';
 
@@ -42,9 +43,6 @@ const SHUTDOWN_CODES = new Set([129, 137, 143]);
 
 const MAX_KEY_BYTES = 32;
 
-/** A record that a full disk refused is tried again this often. */
-const RETRY_MS = 1000;
-
 /** Output that undoes what the last program left on, and moves below all that it wrote. */
 function freshStart({ isAlternate, core }: Screen) {
   const { lines, ybase } = core.buffers.normal;
@@ -67,20 +65,15 @@ export function createTerminals(
   confine: Confine,
   given: Pick<Surroundings, 'colours' | 'isOnDisk'>,
 ) {
-  const { keeper, events, home, db, log } = kernel;
-  const around = { ...given, keeper, log, takeTurn: createTurns() };
+  const { keeper, events, home, db, log, searchIndex } = kernel;
+  const around = { ...given, keeper, log, takeTurn: createTurns(), onQuiet: index };
   const screens = new Map<string, Promise<LiveTerminal>>();
   const closing = new Set<string>();
   const typing = createTopic<{ id: string; data: string; by: Caller }>();
 
   function onExit(id: string, exit: Exit) {
     const interrupted = !closing.has(id) && (exit.interrupted || SHUTDOWN_CODES.has(exit.exitCode ?? 0));
-    try {
-      if (records.find(id)?.status === 'running') records.markExit(id, { ...exit, interrupted });
-    } catch (error) {
-      log.error(`The exit of ${id} could not be recorded`, error);
-      setTimeout(onExit, RETRY_MS, id, exit);
-    }
+    void db.surely(() => records.find(id)?.status === 'running' && records.markExit(id, { ...exit, interrupted }));
   }
 
   async function noteFolder(id: string) {
@@ -91,6 +84,15 @@ export function createTerminals(
 
   async function history(id: string): Promise<History> {
     return { ...(await keeper.request('state', { id })), keeper, marks: records.sizes(id) };
+  }
+
+  /** What must stay off the disk is not indexed either. */
+  function index(id: string) {
+    searchIndex.update(
+      id,
+      async () => sourceOf(await history(id)),
+      () => given.isOnDisk() && records.find(id) !== undefined,
+    );
   }
 
   async function openScreen(terminal: Terminal) {
@@ -162,13 +164,16 @@ export function createTerminals(
     closing.delete(id);
   }
 
-  async function restart(id: string, run: Run, by?: Caller) {
+  async function restart(id: string, run: Run, by?: Caller, alongside?: () => void) {
     await close(id);
     const preamble = await (await live(id)).look(freshStart);
     records.setRunStart(id, (await history(id)).end);
     const pid = await spawn(records.get(id), run, preamble);
-    records.setTypedLine(id, '');
-    records.markRunning(id, pid, by);
+    await db.surely(() => {
+      records.setTypedLine(id, '');
+      records.markRunning(id, pid, by);
+      alongside?.();
+    });
     // A short program's exit may have come with the reply, while the record still said `exited`.
     const now = await keeper.request('state', { id });
     if (!now.running) onExit(id, now);
@@ -179,6 +184,7 @@ export function createTerminals(
     const screen = screens.get(id);
     db.transaction(() => {
       records.remove(records.get(id).id, by);
+      searchIndex.forget(id);
       alongside?.();
     });
     screens.delete(id);
@@ -192,15 +198,11 @@ export function createTerminals(
     const terminal = await live(id);
     const { size, offset } = terminal;
     if (size.cols === cols && size.rows === rows) return;
-    try {
-      db.transaction(() => {
-        records.markSize(id, { offset, cols, rows });
-        records.update(id, { cols, rows }, by);
-      });
-    } catch (error) {
-      // A person needs a usable terminal most when the disk is full.
-      log.error(`The size of ${id} could not be recorded`, error);
-    }
+    // A person needs a usable terminal most when the disk is full.
+    void db.surely(() => {
+      records.markSize(id, { offset, cols, rows });
+      records.update(id, { cols, rows }, by);
+    });
     terminal.resize({ cols, rows });
     await keeper.request('resize', { id, size: { cols, rows } });
   }
@@ -220,7 +222,7 @@ export function createTerminals(
     return typing.publish({ id, data: bytes.toString(), by });
   }
 
-  return { open, close, restart, remove, resize, write, type, live, history, onTyping: typing.subscribe };
+  return { open, close, restart, remove, resize, write, type, live, history, index, onTyping: typing.subscribe };
 }
 
 export type Terminals = ReturnType<typeof createTerminals>;

@@ -54,7 +54,7 @@ export function startDelivery({ db, events }: Kernel, funnel: Funnel, budget: Bu
     db.afterCommit(news.publish);
   };
 
-  funnel.onRipe(reconsider);
+  funnel.onRipe((to) => void db.surely(() => reconsider(to)));
   budget.onRefilled(() => db.afterCommit(reconsiderAll));
   events.derive((change) => change.type === 'agent.changed' && reconsider(change.agent.id));
   events.subscribe(({ type }) => (type === 'control.changed' || type === 'settings.changed') && reconsiderAll());
@@ -69,7 +69,7 @@ export function startDelivery({ db, events }: Kernel, funnel: Funnel, budget: Bu
       }
       const moments = (await post.whileListening(to, () => waitFor(news.subscribe, some, { signal, timeoutMs }))) ?? [];
       // Only once the reply is on its way. A crash before then has the caller ask again, and get the same.
-      if (moments.length > 0) setImmediate(() => signal.aborted || markTaken(to, moments));
+      if (moments.length > 0) setImmediate(() => signal.aborted || db.surely(() => markTaken(to, moments)));
       return { events: moments, latest: events.latest(), timedOut: moments.length === 0 };
     },
 
@@ -80,11 +80,11 @@ export function startDelivery({ db, events }: Kernel, funnel: Funnel, budget: Bu
         heeded.add(heed);
         try {
           const reply = await handler(input, call);
-          funnel.retract(heed.about, heed.by);
+          void db.surely(() => funnel.retract(heed.about, heed.by));
           return reply;
         } finally {
           heeded.delete(heed);
-          reconsider(heed.by);
+          void db.surely(() => reconsider(heed.by));
         }
       };
     },

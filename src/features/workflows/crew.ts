@@ -60,7 +60,7 @@ export function createCrew({ db, events, log }: Kernel, agents: AgentsFeature) {
   async function close(runId: string, id: string) {
     await awaitUsage(id);
     if (agents.find(id)) await runOf(agents.handlers['agent.close'])({ id }, AS_PERSON);
-    db.run('UPDATE runAgents SET closed = 1 WHERE id = ?', id);
+    await db.surely(() => db.run('UPDATE runAgents SET closed = 1 WHERE id = ?', id));
     tidying = tidying
       .then(() => removeCards(runId, KEPT_CARDS))
       .catch((error: unknown) => log.error(`A card of ${runId} could not be removed`, error));

@@ -7,6 +7,7 @@ import pLimit from 'p-limit';
 import { messageOf } from '../../contract/errors.ts';
 import type { Answer, Outcome, Source, Turn } from '../../contract/script-frames.ts';
 import { ScriptCall } from '../../contract/workflow.ts';
+import type { Database } from '../../kernel/database.ts';
 import { createTopic, waitFor } from '../../kernel/topic.ts';
 import { hashOf } from '../../platform/secrets.ts';
 import type { Progress } from './progress.ts';
@@ -26,7 +27,7 @@ export type Engine = {
   records: Records;
   progress: Progress;
   signal: AbortSignal;
-  transaction: (work: () => void) => void;
+  db: Pick<Database, 'transaction' | 'surely'>;
   load: (name: string) => Source;
   /** Throws, which ends the run, for a call that could never work. */
   check: (call: StepCall) => void;
@@ -87,7 +88,8 @@ export async function runScript(engine: Engine) {
     );
     if (signal.aborted) return;
     const outcome = { ...ended, spent: engine.spent() };
-    records.saveStep({ ...step, ordinal: ++ordinal, outcome: JSON.stringify(outcome) });
+    const row = { ...step, ordinal: ++ordinal, outcome: JSON.stringify(outcome) };
+    await engine.db.surely(() => records.saveStep(row));
     progress.end(step, outcome.error);
     fresh.push({ id, ...outcome });
     arrived.publish();
@@ -162,7 +164,7 @@ export async function runScript(engine: Engine) {
     const { end } = turn;
     // What a script begins in the turn that ends it is never waited for.
     const taken = end ? { ...turn, calls: [] } : turn;
-    engine.transaction(() => take(taken));
+    engine.db.transaction(() => take(taken));
     if (end && 'error' in end) throw new Error(end.error);
     if (end) return end.result;
     turn = await thread.request('answer', {

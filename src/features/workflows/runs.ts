@@ -44,14 +44,8 @@ export function createRuns(parts: Parts) {
     const current = (): Run => ({ ...first, name, ...progress.shown(), ...crew.usage(id) });
     function publishSoon() {
       if (signal.aborted) return;
-      timer ??= setTimeout(() => {
-        timer = undefined;
-        try {
-          records.publish(current());
-        } catch (error) {
-          log.error(`The progress of ${id} could not be recorded`, error);
-        }
-      }, PUBLISH_MS);
+      const publish = () => db.surely(() => records.publish(current())).finally(() => (timer = undefined));
+      timer ??= setTimeout(() => void publish(), PUBLISH_MS);
     }
     const progress = createProgress(publishSoon);
     const doStep = createSteps(parts, { id, name: () => name, setup, env, thread, signal });
@@ -122,7 +116,7 @@ export function createRuns(parts: Parts) {
       try {
         result = await runScript({
           ...engine,
-          transaction: db.transaction,
+          db,
           onName: (given) => ((name = given), publishSoon()),
           onDone: async ({ agentId }) => (agentId ? crew.close(id, agentId) : undefined),
         });
@@ -135,8 +129,8 @@ export function createRuns(parts: Parts) {
       clearTimeout(timer);
       await crew.closeAll(id);
       const run: Run = { ...current(), active: [], status: error === undefined ? 'done' : 'failed', error };
+      await db.surely(() => records.publish(run, undefined, () => records.saveResult(id, result)));
       live.delete(id);
-      records.publish(run, undefined, () => records.saveResult(id, result));
       if (!run.dryRun) saveFile(run, setup);
     }
 
