@@ -6,6 +6,7 @@ import { activate, example } from '../harness/plugins.ts';
 import type { Skerry } from '../harness/skerry.ts';
 import { refIn } from '../harness/tabs.ts';
 import { RIGHT_LINE, RIGHT_WORDS, writeProject, WRONG_LINE, WRONG_WORDS } from './project.ts';
+import { visit } from './visitor.ts';
 
 const THINKING_MS = 1200;
 
@@ -164,19 +165,29 @@ function lead({ project: cwd }: Skerry, model) {
   );
 }
 
-/** Returns the task that the lead has a script for. A brief demo has only agents, and fits in one picture. */
-export async function play(skerry: Skerry, model, isBrief: boolean) {
+const tourOf = (task: string) => `Start here
+1. Press J to go to an agent that needs you, and Y to allow.
+2. Allow "Cart wording" its edit, watch it in the browser, then click its change count to review and merge.
+3. In Home, let the workflow review the checkout, and let the script on the hub use a desktop. Take it over.
+4. Hover over the island, open Chat, and tell the lead: ${task}
+5. Open the phone's link, which the demo printed, and tap Pair.
+6. In "Your shell", try skerry agent, skerry inbox and skerry restart.
+7. Stop all, at the top, halts every agent.`;
+
+/** Returns the task that the lead has a script for, and the tour. With no hub it has only agents, and fits in one picture. */
+export async function play(skerry: Skerry, model, hubUrl?: string) {
   writeProject(skerry);
+  const task = lead(skerry, model);
+  const tour = tourOf(task);
   for (const scene of [fixTheTotal, releaseNotes, watchTheTests, clearOldBuilds])
     await skerry.call('agent.launch', { cwd: skerry.project, ...scene(skerry, model) });
-  if (!isBrief) {
+  if (hubUrl) {
     await tryTheCart(skerry, model);
     await skerry.call('workflow.run', review(skerry, model));
     await activate(skerry, example('token-usage'));
+    await skerry.call('terminal.open', { cwd: skerry.project, title: 'Your shell' });
+    await skerry.call('note.add', { text: tour, width: 560, height: 400 });
+    await visit(skerry, hubUrl);
   }
-  await skerry.call('terminal.open', { cwd: skerry.project, title: 'Your shell' });
-  await skerry.call('note.add', { text: 'Answer an agent on its card. Stop all, at the top, halts every one.' });
-  const task = lead(skerry, model);
-  await skerry.call('note.add', { text: `Hover over the island at the top, open Chat, and tell the lead: ${task}` });
-  return task;
+  return { task, tour };
 }

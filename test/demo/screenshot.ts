@@ -44,10 +44,6 @@ try {
   const { agents } = await skerry.call('agent.list', {});
   const [fixer, , watcher, cleaner] = agents;
   await Promise.all([fixer, watcher, cleaner].map(({ id }) => skerry.call('agent.wait', { id })));
-  // Four cards fill the picture, and stay readable.
-  const { terminals } = await skerry.call('terminal.list', {});
-  await skerry.call('terminal.remove', { id: terminals.find(({ title }) => title === 'Your shell').id });
-  for (const { id } of (await skerry.call('note.list', {})).notes) await skerry.call('note.remove', { id });
 
   const { page } = await newPage(browser, { viewport: { width: 1920, height: 1200 } });
   await openCanvas(page, skerry);

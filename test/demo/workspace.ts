@@ -1,16 +1,17 @@
+import { startHub } from '../harness/hub.ts';
 import { startModel } from '../harness/model/server.ts';
 import { createSandbox } from '../harness/sandbox.ts';
 import { skerryIn } from '../harness/skerry.ts';
 import { play } from './scenes.ts';
 
-const NOTICE = 'Demo: real agent CLIs, a scripted model';
+const NOTICE = 'Demo: a scripted model';
 
 /** The demo's workspace, in a temporary home that `close` deletes. */
 export async function openDemo({ isBrief = false } = {}) {
-  const model = await startModel();
+  const [model, hub] = await Promise.all([startModel(), isBrief ? undefined : startHub()]);
   const sandbox = createSandbox({ modelUrl: model.url, clis: ['claude', 'codex'] });
   const skerry = skerryIn({ ...sandbox, env: { ...sandbox.env, SKERRY_NOTICE: NOTICE } });
   await skerry.start();
-  const task = await play(skerry, model, isBrief);
-  return { skerry, task, close: () => skerry.dispose().finally(model.close) };
+  const close = () => skerry.dispose().finally(() => Promise.all([model.close(), hub?.dispose()]));
+  return { skerry, ...(await play(skerry, model, hub?.url)), close };
 }

@@ -5,6 +5,7 @@ import type { Session } from '../session/session.ts';
 import logo from '../ui/logo.svg';
 import { chime } from './chime.ts';
 import { showInTab } from './tab.ts';
+import { countWaiting } from './waiting.ts';
 
 export type Sight = {
   /** The agents that can be read in this view now. */
@@ -39,13 +40,9 @@ export function attend({ store, call, onEvent }: Session, { inSight, onMove, vis
   }
 
   function updateTab() {
-    const { agents, items } = store.getState().workspace;
     const count = (reason: Notice['reason']) => [...unseen.values()].filter((each) => each.reason === reason).length;
-    const waiting = [
-      ...agents.filter(({ status }) => status === 'needs-you'),
-      ...items.filter(({ agentId }) => !agentId),
-    ];
-    const counts = { 'needs-you': waiting.length, failed: count('failed'), finished: count('finished') };
+    const waiting = countWaiting(store.getState().workspace);
+    const counts = { 'needs-you': waiting, failed: count('failed'), finished: count('finished') };
     if (JSON.stringify(counts) !== last.tab) showInTab(counts);
     last.tab = JSON.stringify(counts);
   }

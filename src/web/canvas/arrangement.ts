@@ -28,7 +28,7 @@ export function createArrangement({ store: mirror, attempt, toasts }: Session) {
   const find = (id = '') => stored(id) && (store.getState().drafts.get(id) ?? stored(id));
   const cards = () => mirror.getState().workspace.cards.map((card) => store.getState().drafts.get(card.id) ?? card);
 
-  const cue = (id: string, type: Cue['type']) => store.setState(({ cues }) => ({ cues: { ...cues, [id]: { type } } }));
+  const cue = (id: string, given: Cue) => store.setState(({ cues }) => ({ cues: { ...cues, [id]: given } }));
 
   function draft(moved: Card[], guides: Box[] = []) {
     const entries = moved.map((card) => [card.id, card] as const);
@@ -45,7 +45,7 @@ export function createArrangement({ store: mirror, attempt, toasts }: Session) {
     const drafts = new Map(store.getState().drafts);
     for (const card of wanted) if (drafts.get(card.id) === card) drafts.delete(card.id);
     store.setState({ drafts });
-    for (const { id } of resized) cue(id, 'resized');
+    for (const { id } of resized) cue(id, { type: 'resized' });
   }
 
   const each = (verb: 'remove' | 'restore', drawings: Pick<Note | Region, 'id' | 'kind'>[]) => () =>

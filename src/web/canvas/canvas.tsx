@@ -15,6 +15,7 @@ import { ConnectDialog } from '../links/connect.tsx';
 import { Activity } from '../oversight/activity.tsx';
 import { useSession, useWorkspace } from '../session/session.ts';
 import { SettingsPanel } from '../settings/panel.tsx';
+import { RunDialog } from '../workflows/run-dialog.tsx';
 import { Board } from './board.tsx';
 import { createDesk, DeskContext, useDesk } from './desk.ts';
 import { Dock, ZoomControls } from './dock.tsx';
@@ -35,6 +36,8 @@ function Overlay({ providers }: { providers: Providers }) {
       return <Activity onClose={close} />;
     case 'connect':
       return <ConnectDialog onClose={close} />;
+    case 'workflow':
+      return <RunDialog onClose={close} onBegun={turnTo} />;
     case 'menu':
       return <CanvasMenu {...overlay} />;
     case 'settings':

@@ -18,6 +18,7 @@ export type Overlay =
   | { type: 'palette' }
   | { type: 'activity' }
   | { type: 'connect' }
+  | { type: 'workflow' }
   | { type: 'settings'; page: 'General' | 'Keyboard' | 'Plugins' | 'About' }
   | { type: 'launch'; start: LaunchStart }
   | { type: 'menu'; anchor: DOMRect; align: 'start' | 'end' };
@@ -47,7 +48,7 @@ export function createDesk(session: Session, flow: ReactFlowInstance) {
     select([]);
     show(id);
     cardElement(id)?.focus({ preventScroll: true });
-    if (why) arrangement.cue(id, why);
+    if (why) arrangement.cue(id, { type: why });
   }
 
   async function draw(kind: 'note' | 'region', adding: Promise<{ id: string } | undefined>) {

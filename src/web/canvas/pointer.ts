@@ -70,7 +70,7 @@ export function boardEvents(desk: Desk): ReactFlowProps {
     },
     onDoubleClick(event) {
       const card = !cardOf(event, 'input, button') && arrangement.find(cardOf(event, '.card-grip'));
-      if (card && cardOf(event, 'label')) arrangement.cue(card.id, 'opened');
+      if (card && cardOf(event, 'label')) arrangement.cue(card.id, { type: 'opened' });
       else if (card) camera.showAll([card]);
     },
     onContextMenu(event) {
@@ -102,7 +102,7 @@ export function boardEvents(desk: Desk): ReactFlowProps {
       const wanted = session.store.getState().workspace.settings.focusOnHover && event.buttons === 0 && !event.shiftKey;
       if (!wanted || !card || card.kind === 'region' || cardElement(card.id)?.matches(':focus-within')) return;
       hover = setTimeout(
-        () => document.querySelector('.dialog, .popup') ?? arrangement.cue(card.id, 'visited'),
+        () => document.querySelector('.dialog, .popup') ?? arrangement.cue(card.id, { type: 'visited' }),
         HOVER_MS,
       );
     },

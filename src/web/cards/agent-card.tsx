@@ -1,6 +1,8 @@
-import { CirclePause, Download, FileDiff, Pin, PinOff, Search } from 'lucide-react';
+import { CirclePause, Download, FileDiff, MessageCircle, Pin, PinOff, Search, SquareTerminal } from 'lucide-react';
 import { use, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { Agent } from '../../contract/agent.ts';
+import { briefDetail } from '../../contract/narration.ts';
 import type { Terminal } from '../../contract/terminal.ts';
 import { download } from '../chat/download.ts';
 import { Standing } from '../chat/standing.tsx';
@@ -14,7 +16,7 @@ import { PROFILES } from '../ui/profiles.ts';
 import { AGENT_LOOKS } from '../ui/status.tsx';
 import { AgentChat } from './agent-chat.tsx';
 import { CardFrame, type Fact } from './card-frame.tsx';
-import { CardMenu, endingVerbs, MenuHostContext } from './card-menu.tsx';
+import { CardMenu, endingVerbs, MenuHostContext, type Verb } from './card-menu.tsx';
 import { useCuedTerminal, type CardProps } from './cue.ts';
 import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
@@ -33,9 +35,9 @@ function placeFacts({ cwd, running, sandbox, environment }: Agent, ports?: Termi
   ];
 }
 
-type MenuProps = { agent: Agent; find?: () => void; review?: () => void };
+type MenuProps = { agent: Agent; find?: () => void; review?: () => void; turn: Verb };
 
-function AgentMenu({ agent, find, review }: MenuProps) {
+function AgentMenu({ agent, find, review, turn }: MenuProps) {
   const { id, title, running, status, environment } = agent;
   const [isRemoving, setRemoving] = useState(false);
   // Nothing of Skerry's is kept on an SSH host.
@@ -51,6 +53,7 @@ function AgentMenu({ agent, find, review }: MenuProps) {
         title={title}
         rename={(renamed) => call('agent.rename', { id, title: renamed })}
         verbs={[
+          turn,
           find !== undefined && { name: 'Find', icon: Search, run: find },
           review !== undefined && { name: 'Review changes', icon: FileDiff, run: review },
           inTurn && { name: 'Interrupt', icon: CirclePause, run: () => attempt('agent.interrupt', { id }) },
@@ -98,6 +101,11 @@ export function AgentCard({ id, cue }: CardProps) {
   const review = useWorkspace(({ reviews }) => byId(reviews, id));
   const { badges } = useDecorations(id);
   const [chosenFace, setFace] = useState<Agent['face']>();
+  const [heeded, heed] = useState(cue);
+  if (cue !== heeded) {
+    heed(cue);
+    if (cue?.type === 'line' || cue?.type === 'entry') setFace(cue.type === 'line' ? 'terminal' : 'chat');
+  }
   if (!agent) return null;
 
   const { name, hint } = PROFILES[agent.profile];
@@ -109,6 +117,10 @@ export function AgentCard({ id, cue }: CardProps) {
     const opened = await attempt('browser.open', { url: `http://localhost:${port}/` });
     const tab = opened && byId(store.getState().workspace.tabs, opened.id);
     if (tab?.cardId) host?.visit(tab.cardId);
+  }
+  function turn() {
+    flushSync(() => setFace(isChat ? 'terminal' : 'chat'));
+    view.current?.focus();
   }
   const usage = usageText(agent.usage);
   const footer = (
@@ -131,14 +143,19 @@ export function AgentCard({ id, cue }: CardProps) {
         ...(usage ? [{ text: usage, hint: usage }] : []),
       ]}
       look={AGENT_LOOKS[agent.status]}
-      step={agent.detail?.replaceAll(`${agent.cwd}/`, '') ?? environment?.label ?? folder}
+      step={briefDetail(agent) ?? environment?.label ?? folder}
       menu={
         <>
-          <button className="button quiet" onClick={() => setFace(isChat ? 'terminal' : 'chat')}>
+          <button className="button quiet" onClick={turn}>
             {isChat ? 'Terminal' : 'Chat'}
           </button>
           <AgentMenu
             agent={agent}
+            turn={{
+              name: isChat ? 'Show terminal' : 'Show chat',
+              icon: isChat ? SquareTerminal : MessageCircle,
+              run: turn,
+            }}
             review={review && openReview}
             find={isChat ? undefined : () => view.current?.find?.()}
           />
@@ -149,7 +166,7 @@ export function AgentCard({ id, cue }: CardProps) {
       {environment && <Workplace environment={environment} openPort={(port) => void openPort(port)} />}
       <Collisions id={id} />
       {isChat ? (
-        <AgentChat agent={agent} ref={view}>
+        <AgentChat agent={agent} sought={cue?.type === 'entry' ? cue : undefined} ref={view}>
           {footer}
         </AgentChat>
       ) : (

@@ -15,6 +15,7 @@ export function RunCard({ id }: CardProps) {
   const items = useWorkspace((workspace) => workspace.items.filter(({ askerId }) => askerId === id));
   if (!run) return null;
 
+  const first = items.length > 0 ? '.request' : '.run button:enabled';
   const remove = {
     name: 'Remove',
     icon: Trash2,
@@ -29,7 +30,7 @@ export function RunCard({ id }: CardProps) {
       look={runLook(run)}
       step={runSummary(run)}
       menu={<CardMenu title={run.name} verbs={[run.status !== 'running' && remove]} />}
-      onEnter={() => document.querySelector<HTMLElement>(`[data-id="${id}"] .run button:enabled`)?.focus()}
+      onEnter={() => document.querySelector<HTMLElement>(`[data-id="${id}"] ${first}`)?.focus()}
     >
       <RunView run={run} visit={(agentId) => host?.visit(agentId)} />
       {items.length > 0 && (

@@ -15,7 +15,11 @@ export type Of<Type> = Extract<Entry, { type: Type }>;
 function Tool({ call, result }: { call: Of<'tool'>; result?: Of<'result'> }) {
   const [open, setOpen] = useState(false);
   return (
-    <details className="chat-tool" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details
+      className="chat-tool"
+      data-entries={`${call.id} ${result?.id ?? ''}`}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary>
         <ChevronRight size={13} />
         <strong>{visible(bareTool(call.name))}</strong>
@@ -29,14 +33,14 @@ function Tool({ call, result }: { call: Of<'tool'>; result?: Of<'result'> }) {
 }
 
 /** What woke the agent, without the ids that only it has a use for. */
-function Wake({ text }: { text: string }) {
+function Wake({ id, text }: { id: string; text: string }) {
   const news = text
     .slice(FROM_SKERRY.length + 1)
     .replaceAll(/ \([a-z]_\w{8}\)/g, '')
     .replaceAll(/^The person /gm, 'You ')
     .replaceAll('for the person', 'for you');
   return (
-    <p className="chat-wake" title={news}>
+    <p className="chat-wake" data-entries={id} title={news}>
       <Bell size={12} aria-label="Woken" />
       <span>{news}</span>
     </p>
@@ -51,17 +55,32 @@ export const EntryView = memo(function EntryView({
   entry: Exclude<Entry, Of<'result'>>;
   result?: Of<'result'>;
 }) {
+  const { id } = entry;
   const text = visible(entry.text);
   const plain = <p className="chat-plain">{text}</p>;
   switch (entry.type) {
     case 'user':
-      return text.startsWith(FROM_SKERRY) ? <Wake text={text} /> : <p className="chat-prompt chat-plain">{text}</p>;
+      return text.startsWith(FROM_SKERRY) ? (
+        <Wake id={id} text={text} />
+      ) : (
+        <p className="chat-prompt chat-plain" data-entries={id}>
+          {text}
+        </p>
+      );
     case 'assistant':
       if (entry.app) return <AppCard app={entry.app} />;
-      return <div className="chat-reply">{text.length > MAX_MARKDOWN_CHARS ? plain : <Markdown text={text} />}</div>;
+      return (
+        <div className="chat-reply" data-entries={id}>
+          {text.length > MAX_MARKDOWN_CHARS ? plain : <Markdown text={text} />}
+        </div>
+      );
     case 'tool':
       return <Tool call={entry} result={result} />;
     case 'notice':
-      return <p className={entry.failed ? 'chat-plain problem' : 'chat-plain dim'}>{text}</p>;
+      return (
+        <p className={entry.failed ? 'chat-plain problem' : 'chat-plain dim'} data-entries={id}>
+          {text}
+        </p>
+      );
   }
 });

@@ -7,6 +7,7 @@ import { Problem } from '../ui/prose.tsx';
 import { AGENT_LOOKS, Status } from '../ui/status.tsx';
 import { EntryView } from './entry-view.tsx';
 import { Steps, type Run } from './steps.tsx';
+import { useSought, type Sought } from './use-sought.ts';
 import { useTranscript } from './use-transcript.ts';
 
 type Row = Exclude<Entry, { type: 'result' }> | Run;
@@ -27,16 +28,20 @@ function rowsOf(entries: Entry[], narrated: boolean) {
   return rows;
 }
 
+type Props = { agent: Agent; narrated?: boolean; sought?: Sought };
+
 /** A `narrated` one has short steps in place of tool rows, and leaves the status to its view. */
-export function Transcript({ agent: { id, status, detail }, narrated = false }: { agent: Agent; narrated?: boolean }) {
-  const { entries, error, loadEarlier } = useTranscript(id);
+export function Transcript({ agent: { id, status, detail }, narrated = false, sought }: Props) {
+  const transcript = useTranscript(id);
+  const { entries, error, loadEarlier } = transcript;
+  const log = useSought(sought, transcript);
   const results = new Map(
     entries?.flatMap((entry) => (entry.type === 'result' ? [[entry.callId, entry] as const] : [])),
   );
 
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
-    <div className="chat" role="log" aria-label="Conversation" tabIndex={0}>
+    <div ref={log} className="chat" role="log" aria-label="Conversation" tabIndex={0}>
       <div>
         {loadEarlier && (
           <button className="button quiet" onClick={() => void loadEarlier()}>

@@ -96,7 +96,7 @@ export const arranging: Command[] = [
     when: hasTargets,
     run(desk) {
       const { id = '', kind } = current(desk) ?? {};
-      if (kind === 'region') return desk.arrangement.cue(id, 'opened');
+      if (kind === 'region') return desk.arrangement.cue(id, { type: 'opened' });
       return desk.verbs
         .get(id)
         ?.find(({ name }) => name === 'Rename')
@@ -109,7 +109,7 @@ export const arranging: Command[] = [
     icon: Pencil,
     menus: ['card', 'group'],
     when: (desk) => current(desk)?.kind === 'region',
-    run: (desk) => desk.arrangement.cue(current(desk)?.id ?? '', 'opened'),
+    run: (desk) => desk.arrangement.cue(current(desk)?.id ?? '', { type: 'opened' }),
   },
   {
     id: 'drawing.remove',

@@ -3,10 +3,12 @@ import { Frame, MessageSquare, StickyNote, TextSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Workspace } from '../../client/mirror.ts';
 import type { Card } from '../../contract/card.ts';
+import { pluginName } from '../../contract/permissions.ts';
 import { agentOfDiffCard } from '../../contract/review-card.ts';
 import { visible } from '../../contract/visible.ts';
 import type { Desk } from '../canvas/desk.ts';
 import { headingOf } from '../cards/note-card.tsx';
+import { placeOf } from '../chat/place.ts';
 import type { Providers } from '../launch/providers.tsx';
 import { byId } from '../session/session.ts';
 import { Mark } from '../ui/mark.tsx';
@@ -30,7 +32,8 @@ export type Entry = {
 /** Of a long line, this much is kept before the match. */
 const LEAD_CHARS = 24;
 
-function describe(card: Card, { agents, terminals, tabs }: Workspace, short: (path: string) => string) {
+function describe(card: Card, workspace: Workspace, short: (path: string) => string) {
+  const { agents, terminals, tabs, runs, desktops, plugins } = workspace;
   if (card.kind === 'note')
     return { icon: <StickyNote size={15} />, name: headingOf(card.text), words: `note ${card.text}` };
   if (card.kind === 'region') return { icon: <Frame size={15} />, name: card.name, words: 'region' };
@@ -45,6 +48,16 @@ function describe(card: Card, { agents, terminals, tabs }: Workspace, short: (pa
     const words = pages.map(({ title, url }) => `${title} ${url}`).join(' ');
     return { icon: <Mark of="browser" />, name: pages[0]?.title || 'Browser', words: `browser ${words}` };
   }
+  if (card.kind === 'workflow')
+    return { icon: <Mark of="workflow" />, name: byId(runs, card.id)?.name ?? '', words: 'workflow run' };
+  if (card.kind === 'desktop')
+    return { icon: <Mark of="desktop" />, name: byId(desktops, card.id)?.title ?? '', words: 'desktop' };
+  if (card.kind === 'plugin') {
+    const titles = plugins.flatMap(({ id, manifest }) =>
+      manifest.surfaces.flatMap((surface) => (pluginName(id, surface.id) === card.id ? surface.title : [])),
+    );
+    return { icon: <Mark of="plugin" />, name: titles.join(''), words: 'plugin' };
+  }
   const agent = byId(agents, card.id);
   const terminal = byId(terminals, card.id);
   const { title = '', cwd = '' } = agent ?? terminal ?? {};
@@ -52,7 +65,7 @@ function describe(card: Card, { agents, terminals, tabs }: Workspace, short: (pa
   return {
     icon: <Mark of={agent?.provider ?? 'terminal'} />,
     name: title,
-    detail: short(cwd),
+    detail: agent ? placeOf(agent, short) : short(cwd),
     words: `${card.id} ${agent?.provider ?? ''} ${look?.word}`,
     aside: look && <Status look={look} />,
   };
@@ -94,7 +107,7 @@ export function commandEntries(desk: Desk, { installed }: Providers, bindings: B
 }
 
 export function matchEntries(desk: Desk, { agents, terminals }: Workspace, query: string, found?: Matches): Entry[] {
-  return (found?.matches ?? []).map(({ id, text }, index) => {
+  return (found?.matches ?? []).map(({ id, text, entryId }, index) => {
     const terminal = byId(terminals, id);
     const cardId = terminal?.agentId ?? id;
     const start = text.toLowerCase().indexOf(query.toLowerCase()) - LEAD_CHARS;
@@ -103,7 +116,11 @@ export function matchEntries(desk: Desk, { agents, terminals }: Workspace, query
       icon: terminal ? <TextSearch size={15} /> : <MessageSquare size={15} />,
       name: (start > 0 ? `…${text.slice(start)}` : text).slice(0, 200).replaceAll(/\s+/g, ' '),
       aside: <span className="dim truncate">{visible((byId(agents, cardId) ?? terminal)?.title ?? '')}</span>,
-      run: () => desk.turnTo(cardId, 'visited'),
+      run() {
+        desk.turnTo(cardId);
+        const line = text.slice(Math.max(0, start)).slice(0, 200).trim();
+        desk.arrangement.cue(cardId, entryId ? { type: 'entry', entryId } : { type: 'line', line });
+      },
     };
   });
 }

@@ -7,7 +7,7 @@ const MIN_QUERY_CHARS = 2;
 const MAX_QUERY_CHARS = 1000;
 const SHOWN_MATCHES = 20;
 
-export type Matches = { matches: { id: string; text: string }[]; more?: boolean; problem?: string };
+export type Matches = { matches: { id: string; text: string; entryId?: string }[]; more?: boolean; problem?: string };
 
 /** What a search action finds for the query as it now stands. Undefined while it is still looking. */
 export function useSearch(action: 'terminal.search' | 'agent.search', query: string): Matches | undefined {

@@ -24,6 +24,7 @@ import {
   StickyNote,
   SunMoon,
   Terminal,
+  Workflow,
   ZoomIn,
   ZoomOut,
 } from 'lucide-react';
@@ -50,6 +51,13 @@ const creating: Command[] = [
     keys: 'Shift+B',
     menus: ['ground'],
     run: (desk, at) => desk.newBrowser(at),
+  },
+  {
+    id: 'new.run',
+    name: 'Run a workflow',
+    icon: Workflow,
+    menus: ['ground'],
+    run: ({ open }) => open({ type: 'workflow' }),
   },
   {
     id: 'new.note',

@@ -3,6 +3,7 @@ import './home.css';
 import { ChevronDown, LayoutDashboard, Plus } from 'lucide-react';
 import type { CSSProperties } from 'react';
 import { useStore } from 'zustand';
+import type { Item } from '../../contract/inbox.ts';
 import { HOME_GRID } from '../../contract/limits.ts';
 import { visible } from '../../contract/visible.ts';
 import { useDesk } from '../canvas/desk.ts';
@@ -19,16 +20,19 @@ import { Time, useWidgets } from './widgets.tsx';
 const useCardlessItems = () =>
   useWorkspace(({ items, agents }) => items.filter(({ agentId = '' }) => !byId(agents, agentId)));
 
+const askerOf = ({ asker }: Item) => (
+  <h2>
+    <span className="truncate">{visible(asker)}</span>
+    <Status look={AGENT_LOOKS['needs-you']} />
+  </h2>
+);
+
 function CardlessRequests() {
   const items = useCardlessItems();
   return (
-    items[0] && (
+    items.length > 0 && (
       <div className="home-request panel">
-        <h2>
-          <span className="truncate">{visible(items[0].asker)}</span>
-          <Status look={AGENT_LOOKS['needs-you']} />
-        </h2>
-        <Requests items={items} />
+        <Requests items={items} heading={askerOf} />
       </div>
     )
   );
@@ -49,6 +53,7 @@ export function Home({ providers }: { providers: Providers }) {
     <aside
       className="home"
       aria-label="Home"
+      tabIndex={-1}
       data-state={state}
       style={{ '--columns': columns, '--column': `${COLUMN_PX}px` } as CSSProperties}
     >

@@ -1,6 +1,7 @@
 import { StickyNote } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Agent } from '../../contract/agent.ts';
+import { briefDetail } from '../../contract/narration.ts';
 import { pluginName } from '../../contract/permissions.ts';
 import { visible } from '../../contract/visible.ts';
 import { isNarrow, useDesk } from '../canvas/desk.ts';
@@ -30,11 +31,11 @@ function Agents() {
       <h2 className="label">Agents</h2>
       {agents.length === 0 && <p className="dim">None yet. Those you start are listed here.</p>}
       <ul>
-        {agents.map(({ id, provider, title, status, detail }) => (
+        {agents.map(({ id, provider, title, status, detail, cwd }) => (
           <li key={id}>
             <button
               className="home-row"
-              title={visible([title, detail].filter(Boolean).join('\n'))}
+              title={visible([title, briefDetail({ detail, cwd })].filter(Boolean).join('\n'))}
               onClick={() => visit(id)}
             >
               <Mark of={provider} />

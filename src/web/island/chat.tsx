@@ -3,9 +3,11 @@ import { useState } from 'react';
 import type { Agent } from '../../contract/agent.ts';
 import { currentStep } from '../../contract/narration.ts';
 import { visible } from '../../contract/visible.ts';
+import { placeOf } from '../chat/place.ts';
 import { Standing } from '../chat/standing.tsx';
 import { Transcript } from '../chat/transcript.tsx';
 import { useProviders } from '../launch/providers.tsx';
+import { changesText } from '../review/counts.tsx';
 import { byId, useSession, useShortPath, useWorkspace } from '../session/session.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { PROFILES } from '../ui/profiles.ts';
@@ -34,14 +36,24 @@ function Ending({ agent: { id, running } }: { agent: Agent }) {
 }
 
 function StatusLine({ agent }: { agent: Agent }) {
-  const { id, status, detail, cwd, profile, lead, running } = agent;
-  const { showTerminal } = useIsland();
+  const { id, status, detail, profile, lead, running } = agent;
+  const { move, showTerminal } = useIsland();
+  const review = useWorkspace(({ reviews }) => byId(reviews, id));
   const short = useShortPath();
-  const facts = [!lead && short(cwd), PROFILES[profile].name].filter(Boolean).join(' · ');
+  const facts = [!lead && placeOf(agent, short), PROFILES[profile].name].filter(Boolean).join(' · ');
   return (
     <div className="island-status">
       <Status look={AGENT_LOOKS[status]} />
       <span className="dim truncate">{visible(status === 'working' ? currentStep(detail) : facts)}</span>
+      {review && (review.files > 0 || agent.environment) && (
+        <button
+          className="button quiet"
+          title="Review its changes"
+          onClick={() => move({ type: 'enter', tab: id, view: 'changes' })}
+        >
+          {changesText(review)}
+        </button>
+      )}
       <IconButton icon={SquareTerminal} label="Show terminal" onClick={() => showTerminal(id)} />
       <Ending key={String(running)} agent={agent} />
     </div>

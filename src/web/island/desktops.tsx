@@ -26,7 +26,7 @@ export function Desktops() {
           ))}
         </div>
       </div>
-      <div className="island-desktop">
+      <div className="island-screen">
         <DesktopScreen key={shown.id} id={shown.id} />
       </div>
     </>

@@ -1,6 +1,6 @@
-import { Frame, Gauge, Inbox, Link, MessageCircle, Monitor, type LucideIcon } from 'lucide-react';
+import { Frame, Gauge, Globe, Inbox, Link, MessageCircle, Monitor, type LucideIcon } from 'lucide-react';
 import type { Agent } from '../../contract/agent.ts';
-import { currentStep } from '../../contract/narration.ts';
+import { briefDetail, currentStep } from '../../contract/narration.ts';
 import { pluginName } from '../../contract/permissions.ts';
 import { visible } from '../../contract/visible.ts';
 import type { Run } from '../../contract/workflow.ts';
@@ -42,7 +42,7 @@ function Row({ agent: { id, provider, title, status, detail, cwd } }: { agent: A
         <Mark of={provider} />
         <span className="truncate">{visible(title)}</span>
         <span className="dim truncate">
-          {visible((status === 'working' ? currentStep(detail) : detail?.replaceAll(`${cwd}/`, '')) ?? '')}
+          {visible((status === 'working' ? currentStep(detail) : briefDetail({ detail, cwd })) ?? '')}
         </span>
         <Status look={AGENT_LOOKS[status]} />
       </button>
@@ -71,6 +71,7 @@ export function Grid() {
   const agents = useWorkspace((workspace) => workspace.agents.filter(isOwnRow));
   const runs = useWorkspace((workspace) => workspace.runs.toReversed());
   const waiting = useWorkspace(({ items }) => items.length);
+  const hasTab = useWorkspace(({ tabs }) => tabs.some(({ cardId }) => cardId));
   const hasDesktop = useWorkspace(({ desktops }) => desktops.length > 0);
   const widgets = useWorkspace(({ plugins }) =>
     plugins.flatMap(({ id, manifest }) =>
@@ -84,6 +85,7 @@ export function Grid() {
       <nav className="island-tiles" aria-label="Island">
         <Tile icon={MessageCircle} name="Chat" onClick={() => move({ type: 'enter', tab: undefined })} />
         <Tile icon={Inbox} name="Inbox" count={waiting} onClick={() => move({ type: 'go', view: 'inbox' })} />
+        {hasTab && <Tile icon={Globe} name="Browser" onClick={() => move({ type: 'go', view: 'browser' })} />}
         {hasDesktop && <Tile icon={Monitor} name="Desktop" onClick={() => move({ type: 'go', view: 'desktop' })} />}
         <Tile icon={Gauge} name="Limits" onClick={() => move({ type: 'go', view: 'limits' })} />
         <Tile icon={Link} name="Connect AI" onClick={() => move({ type: 'go', view: 'connect' })} />

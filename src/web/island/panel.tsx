@@ -17,6 +17,10 @@ const Terminal = lazy(async () => ({ default: (await import('./terminal.tsx')).T
 
 const Desktops = lazy(async () => ({ default: (await import('./desktops.tsx')).Desktops }));
 
+const Browser = lazy(async () => ({ default: (await import('./browser.tsx')).Browser }));
+
+const Review = lazy(async () => ({ default: (await import('./review.tsx')).Review }));
+
 const Connect = lazy(async () => ({ default: (await import('../links/connect.tsx')).Connect }));
 
 const LimitsView = () => <Limits providers={useProviders()} />;
@@ -28,7 +32,9 @@ const VIEWS = {
   limits: LimitsView,
   connect: Connect,
   terminal: Terminal,
+  browser: Browser,
   desktop: Desktops,
+  changes: Review,
   run: RunPanel,
 };
 
@@ -44,11 +50,12 @@ export function Panel({ view }: { view: View }) {
       void (isChosen && document.activeElement === document.body && before instanceof HTMLElement && before.focus());
   }, [isChosen]);
   useEffect(() => {
-    if (isChosen) panel.current?.querySelector<HTMLElement>('.request, button')?.focus();
+    const first = (selector: string) => panel.current?.querySelector<HTMLElement>(selector);
+    if (isChosen) (first('.request') ?? first('button') ?? panel.current)?.focus();
   }, [isChosen, view]);
 
   return (
-    <div ref={panel} className="island-panel">
+    <div ref={panel} className="island-panel" tabIndex={-1}>
       <Stopped />
       <Boundary key={view}>
         <Body />

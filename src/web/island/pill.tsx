@@ -2,6 +2,7 @@ import { ChevronUp, LayoutGrid, MessageCircle, OctagonX, Unplug } from 'lucide-r
 import { useEffect, useState } from 'react';
 import { currentStep } from '../../contract/narration.ts';
 import { visible } from '../../contract/visible.ts';
+import { countWaiting } from '../attention/waiting.ts';
 import { StopAll } from '../oversight/stop-all.tsx';
 import { byId, useReach, useSession, useWorkspace } from '../session/session.ts';
 import { IconButton } from '../ui/icon-button.tsx';
@@ -22,11 +23,11 @@ const plain = (markdown: string) =>
 
 function Counts() {
   const agents = useWorkspace((workspace) => workspace.agents.filter(isOwnRow));
-  const cardless = useWorkspace(({ items }) => items.filter(({ agentId }) => !agentId).length);
+  const waiting = useWorkspace(countWaiting);
   const counts = Object.entries(AGENT_LOOKS)
     .map(([status, look]) => ({
       look,
-      count: agents.filter((agent) => agent.status === status).length + (status === 'needs-you' ? cardless : 0),
+      count: status === 'needs-you' ? waiting : agents.filter((agent) => agent.status === status).length,
     }))
     .filter(({ count }) => count > 0);
   return (

@@ -21,3 +21,9 @@ test('what the person chose is never changed by a hover or an alert, and the hot
   });
   fc.assert(property, { seed: 6 });
 });
+
+test('the hotkey takes the keyboard to an alert, and a second press closes it', () => {
+  const answering = after(AT_REST, [{ type: 'alert' }, { type: 'toggle' }]);
+  expect(answering.open).toEqual({ view: 'inbox', by: 'person' });
+  expect(next(answering, { type: 'toggle' })).toEqual(AT_REST);
+});

@@ -1,6 +1,16 @@
 /** Whether the island is open, at what, and why. */
 
-export type View = 'home' | 'chat' | 'inbox' | 'limits' | 'connect' | 'desktop' | 'run' | 'terminal';
+export type View =
+  | 'home'
+  | 'chat'
+  | 'inbox'
+  | 'limits'
+  | 'connect'
+  | 'browser'
+  | 'desktop'
+  | 'changes'
+  | 'run'
+  | 'terminal';
 
 export type State = {
   /** What opened by a hover or an alert also closes by itself. */
@@ -33,6 +43,8 @@ export function next(state: State, move: Move): State {
     case 'settled':
       return open?.by === 'alert' ? closed : state;
     case 'toggle':
+      // An alert takes no keyboard, so this is the way to it.
+      if (open?.by === 'alert') return { ...closed, open: { ...open, by: 'person' } };
       return open ? closed : chosen(state.last);
     case 'close':
       return closed;

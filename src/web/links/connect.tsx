@@ -7,7 +7,7 @@ import type { Link } from '../../contract/link.ts';
 import { visible } from '../../contract/visible.ts';
 import { FolderField } from '../launch/folder-field.tsx';
 import { useLoaded } from '../review/use-loaded.ts';
-import { useSession } from '../session/session.ts';
+import { useSession, useShortPath } from '../session/session.ts';
 import { useReply } from '../session/use-reply.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { Choice } from '../ui/choice.tsx';
@@ -46,7 +46,8 @@ function Row({ link, onRevoked }: { link: Link; onRevoked: () => void }) {
 function NewLink({ lastHub, onMade }: { lastHub?: string; onMade: (made: { id: string; paste?: string }) => void }) {
   const { call } = useSession();
   const { busy, error, submit } = useSubmit();
-  const recent = useReply('folder.list', {})?.folders.map(({ path }) => path) ?? [];
+  const short = useShortPath();
+  const recent = useReply('folder.list', {})?.folders.map(({ path }) => short(path)) ?? [];
   const [folder, setFolder] = useState<string>();
   const cwd = folder ?? recent[0] ?? '~';
 

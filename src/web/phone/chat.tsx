@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { currentStep } from '../../contract/narration.ts';
 import { visible } from '../../contract/visible.ts';
 import { Composer } from '../chat/composer.tsx';
+import { placeOf } from '../chat/place.ts';
 import { Standing } from '../chat/standing.tsx';
 import { Transcript } from '../chat/transcript.tsx';
 import { byId, useSession, useShortPath, useWorkspace } from '../session/session.ts';
@@ -17,7 +18,7 @@ export function Chat({ id }: { id: string }) {
   const [steers, setSteers] = useState(false);
   if (!agent) return <Gone />;
 
-  const { title, status, detail, cwd, running, terminalId } = agent;
+  const { title, status, detail, running, terminalId } = agent;
   const isWorking = status === 'working';
 
   function send(text: string) {
@@ -30,7 +31,7 @@ export function Chat({ id }: { id: string }) {
     <Frame title={title} back="#">
       <div className="phone-row phone-status">
         <Status look={AGENT_LOOKS[status]} />
-        <span className="dim truncate">{visible(isWorking ? currentStep(detail) : short(cwd))}</span>
+        <span className="dim truncate">{visible(isWorking ? currentStep(detail) : placeOf(agent, short))}</span>
         <a className="button" href={`#terminal/${terminalId}`}>
           Terminal
         </a>

@@ -3,7 +3,7 @@ import type { Review } from '../../contract/review.ts';
 export const filesText = (count: number) => `${count.toLocaleString()} ${count === 1 ? 'file' : 'files'}`;
 
 export const changesText = ({ files, added, removed }: Review) =>
-  `${filesText(files)} +${added.toLocaleString()} −${removed.toLocaleString()}`;
+  files === 0 ? 'No changes' : `${filesText(files)} +${added.toLocaleString()} −${removed.toLocaleString()}`;
 
 export function Counts({ added, removed }: { added: number; removed: number }) {
   return (

@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { setAppearance } from '../ui/appearance.ts';
 import { Command } from '../ui/command.tsx';
+import { keepFocus } from '../ui/keep-focus.ts';
 import { Prose } from '../ui/prose.tsx';
 import { Splash } from '../ui/splash.tsx';
 import { Toasts } from '../ui/toasts.tsx';
@@ -26,6 +27,7 @@ function Connected({ session, problem, children }: { session: Session; problem?:
   const outage = useStore(session.store, (state) => state.outage);
   const settings = useStore(session.store, (state) => (state.loaded ? state.workspace.settings : undefined));
   useLayoutEffect(() => settings && setAppearance(settings), [settings]);
+  useEffect(() => keepFocus(), []);
 
   if (reach === 'refused') return <SignedOut problem={problem} />;
   if (loaded) {

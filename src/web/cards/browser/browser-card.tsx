@@ -10,7 +10,7 @@ import type { Look } from '../../ui/status.tsx';
 import { CardFrame } from '../card-frame.tsx';
 import { CardMenu } from '../card-menu.tsx';
 import type { CardProps } from '../cue.ts';
-import { TabView, type TabHandle } from './tab-view.tsx';
+import { hostOf, TabView, titleOf, type TabHandle } from './tab-view.tsx';
 
 const LOOKS: Record<Tab['status'], Look> = {
   asleep: { word: 'Asleep', shape: Moon, tone: 'calm' },
@@ -18,9 +18,6 @@ const LOOKS: Record<Tab['status'], Look> = {
   ready: { word: 'Ready', shape: Circle, tone: 'calm' },
   crashed: { word: 'Crashed', shape: X, tone: 'failed' },
 };
-
-const hostOf = ({ showing: { url } }: Tab) => URL.parse(url)?.host;
-const titleOf = (tab: Tab) => tab.showing.title || hostOf(tab) || 'New tab';
 
 export function BrowserCard({ id, cue }: CardProps) {
   const { attempt } = useSession();

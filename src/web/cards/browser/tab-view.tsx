@@ -11,8 +11,11 @@ import { Picture } from './picture.tsx';
 
 export type TabHandle = { focus(): void };
 
+export const hostOf = ({ showing: { url } }: Tab) => URL.parse(url)?.host;
+export const titleOf = (tab: Tab) => tab.showing.title || hostOf(tab) || 'New tab';
+
 /** One tab's controls and picture. `children` are the card's tabs. */
-export function TabView({ tab, ref, children }: { tab: Tab; ref: Ref<TabHandle>; children: ReactNode }) {
+export function TabView({ tab, ref, children }: { tab: Tab; ref?: Ref<TabHandle>; children: ReactNode }) {
   const { id, showing } = tab;
   const { attempt } = useSession();
   const hold = useHold(id);

@@ -23,7 +23,7 @@ const FOCUS_LOST = '\x1b[O';
 /** Enlarged further, WebGL's pixels blur, while the DOM stays sharp. */
 const MAX_WEBGL_ZOOM = 1.05;
 
-export type Finding = { finder: Finder; close: () => void };
+export type Finding = { finder: Finder; query?: string; close: () => void };
 
 /** What is shown over the terminal. */
 export type Notices = { link?: { target: string; key: string }; finding?: Finding };
@@ -120,13 +120,14 @@ export function openEmulator({ id, stage, parts, notices, room, say, onShown }: 
     releasePointer(screen);
   }
 
-  function find() {
+  function find(query?: string) {
     const close = () => {
       finder.stop();
       focus();
       notices.setState({ finding: undefined });
     };
-    notices.setState({ finding: { finder, close } });
+    if (query) finder.search(query);
+    notices.setState({ finding: { finder, query, close } });
   }
 
   /** Whether to bracket it is known only once the snapshot has come. */

@@ -9,7 +9,7 @@ import { MAX_MATCHES } from './finder.ts';
 export function FindBar({ finding }: { finding: Finding }) {
   const { finder, close } = finding;
   const { index, count, isSearching } = useStore(finder.results);
-  const [query, setQuery] = useState('');
+  const [query, setQuery] = useState(finding.query ?? '');
   const field = useRef<HTMLInputElement>(null);
 
   useEffect(() => {

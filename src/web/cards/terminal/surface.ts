@@ -151,7 +151,7 @@ export function openSurface(id: string, stage: Stage, parts: Parts) {
     notices,
     claim,
     focus: () => wake().focus(),
-    find: () => wake().find(),
+    find: (query?: string) => wake().find(query),
     close() {
       closed.abort();
       clearTimeout(hover);

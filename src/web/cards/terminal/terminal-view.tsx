@@ -45,14 +45,14 @@ export type TerminalHandle = {
   focus(): void;
   /** Gives the program the size that there is room for here. Merely viewing never does. */
   claim(): void;
-  find?(): void;
+  find?(query?: string): void;
 };
 
 function Notices({ surface }: { surface: Surface }) {
   const { link, finding } = useStore(surface.notices);
   return (
     <>
-      {finding && <FindBar finding={finding} />}
+      {finding && <FindBar key={finding.query} finding={finding} />}
       {link && (
         <div className="terminal-link panel" role="tooltip">
           <span className="truncate">{link.target}</span>
@@ -95,7 +95,7 @@ export function TerminalView({ id, ref }: { id: string; ref: Ref<TerminalHandle>
     () => ({
       focus: () => current.current?.focus(),
       claim: () => current.current?.claim(),
-      find: () => current.current?.find(),
+      find: (query) => current.current?.find(query),
     }),
     [],
   );
