@@ -53,6 +53,8 @@ interface SkerryActions {
   'program.start'(): object;
   'program.stop'(): object;
   'program.status'(): { running: boolean; exitCode?: number };
+  /** None. The ids of this plugin's modules that are on. A change loads its pages and its service again. */
+  'module.list'(): { modules: string[] };
   /** None. It calls the `request` that this plugin's own service exports. */
   'service.request'(input: { input?: unknown }): { output?: unknown };
 }
@@ -99,8 +101,18 @@ interface SkerryService<Ref = unknown> {
       cwd: string;
       fields: SkerryFields;
     }): SkerryAnswer<{ ref?: Ref; cwd?: string; label?: string }>;
-    /** Before every start. `prefix` is a program and its arguments, which the CLI's command then follows. */
-    wrap?(ref: Ref): SkerryAnswer<{ env?: SkerryFields; prefix?: string[] }>;
+    /**
+     * Before every start. `prefix` is a program and its arguments, which the CLI's command then follows.
+     * A `remote` one gives `exec` instead: what to put before a command so that it runs there, with its input and output
+     * piped. `viaShell` says that a shell there reads the command, as with ssh. `variables` are taken along, by name.
+     */
+    wrap?(
+      ref: Ref,
+    ): SkerryAnswer<
+      { env?: SkerryFields; prefix?: string[] } | { exec: string[]; viaShell?: boolean; variables?: string[] }
+    >;
+    /** After each `resume`, for the card's label; and before a removal, which needs a choice unless `unsaved` is empty. */
+    describe?(ref: Ref): SkerryAnswer<{ label?: string; unsaved?: string[] }>;
     /** Before each later start. Throw if the place has gone. */
     resume?(ref: Ref): unknown;
     release?(ref: Ref): unknown;

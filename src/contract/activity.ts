@@ -8,7 +8,9 @@ export const ActivityRow = z.object({
   at: z.int(),
   by: z.string().describe('`person`, or an agent or link'),
   name: z.string().optional().describe("The link's name, or the outside agent CLI that acted for the person"),
+  session: z.string().optional().describe("That CLI's own id of its session"),
   action: z.string().describe("An action's name, or `tool.` and the kind of a CLI's tool call"),
+  steps: z.string().optional().describe('The kinds of step in an act, such as `click ×2, type`'),
   target: z.string().optional().describe('An id, or a path'),
   outcome: z.string().describe("`begun`; or an error's code, in a row of its own if the change had begun"),
   rule: z.string().optional().describe("The guard's rule, if one applied"),
@@ -22,6 +24,7 @@ export const activityActions = {
     callers: PERSON,
     input: {
       by: id.optional().describe('`person`, or the id of an agent or link'),
+      session: id.optional().describe('Only this session of an outside agent CLI'),
       action: id.optional().describe('An action, or the beginning of one such as `terminal`'),
       target: id.optional().describe('Only what was done to this id'),
       refused: z.boolean().optional().describe('Only what was refused or failed'),

@@ -21,10 +21,16 @@ export type Delegate = {
 };
 
 /**
- * `via` names the agent CLI, outside Skerry, that ran the command on the person's behalf.
+ * `via` names the agent CLI, outside Skerry, that ran the command on the person's behalf, and `session` its conversation.
+ * Both are labels that the process gave itself.
  * On a paired `device`, the person may call only what its grants open.
  */
-export type Person = { kind: 'person'; via?: string; device?: { id: string; name: string; grants: Grant[] } };
+export type Person = {
+  kind: 'person';
+  via?: string;
+  session?: string;
+  device?: { id: string; name: string; grants: Grant[] };
+};
 
 export type Caller = Person | Delegate;
 

@@ -45,6 +45,13 @@ export const chatActions = {
     output: { id: z.string() },
     positional: ['prompt'],
   }),
+  'lead.scan': action({
+    summary: "For the lead: list the person's projects and tools, by the names of files alone. They are asked first",
+    effect: 'change',
+    callers: ANYONE,
+    input: {},
+    output: { view: z.string() },
+  }),
   'lead.files': action({
     summary: "Say where the lead's duty, its primer and its folder are",
     effect: 'read',

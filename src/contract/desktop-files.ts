@@ -64,6 +64,24 @@ export const desktopFileActions = {
     output: deals,
     positional: ['id', 'profile'],
   }),
+  'desktop.discover': action({
+    summary:
+      'Look for the settings of well-known programs in your home, and propose a profile of them; nothing is changed',
+    effect: 'read',
+    callers: PERSON,
+    input: {},
+    output: {
+      found: z.array(
+        z.object({
+          program: z.string(),
+          path: z.string(),
+          problem: z.string().optional().describe('Why it is left out'),
+        }),
+      ),
+      name: z.string().describe('Of the proposed profile'),
+      profiles: z.record(z.string(), z.array(z.string())).describe('The desktopProfiles setting, with it added'),
+    },
+  }),
   'desktop.rollback': action({
     ...changing,
     summary: 'Undo the last profile that was applied to a desktop',

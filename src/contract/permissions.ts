@@ -41,8 +41,8 @@ export type Permission = keyof typeof PERMISSIONS;
 
 export const grantOf = (permission: Permission): Grant => PERMISSIONS[permission];
 
-/** Waiting shows only the events that are granted, and a request reaches only its own service. */
-const ALWAYS = ['event.wait', 'service.request'];
+/** Waiting shows only the events that are granted, and the others reach only the plugin itself. */
+const ALWAYS = ['event.wait', 'service.request', 'module.list'];
 
 export const permissionFor = (action: string) =>
   (Object.keys(PERMISSIONS) as Permission[]).find((permission) => grantOf(permission).actions?.includes(action));

@@ -54,12 +54,8 @@ export const HookEvent = z.enum([
 ]);
 export type HookEvent = z.infer<typeof HookEvent>;
 
-const Fields = z.strictObject({
-  $schema: z.string().optional(),
-  id: slug,
-  name: label,
-  version: z.string().trim().min(1).max(40),
-  description: z.string().trim().max(500).optional(),
+/** What a module may add to its plugin. */
+const Lists = z.strictObject({
   permissions: z.array(PermissionName).default([]),
   hosts: z
     .array(
@@ -75,12 +71,6 @@ const Fields = z.strictObject({
   reads: folders,
   writes: folders,
   surfaces: z.array(Surface).max(16).default([]),
-  service: path.optional().describe('A JavaScript module'),
-  program: z.strictObject({ command: argument.min(1), args: z.array(argument).max(32).default([]) }).optional(),
-  launch: Form.extend({
-    always: z.boolean().default(false).describe('It takes part in every launch, unasked'),
-  }).optional(),
-  environment: Form.optional(),
   guard: z
     .array(z.enum(['command', 'read', 'write', 'delete']))
     .default([])
@@ -105,6 +95,29 @@ const Fields = z.strictObject({
     .max(8)
     .default([]),
 });
+export type Lists = z.infer<typeof Lists>;
+
+const description = z.string().trim().max(500).optional();
+
+const Fields = z.strictObject({
+  $schema: z.string().optional(),
+  id: slug,
+  name: label,
+  version: z.string().trim().min(1).max(40),
+  description,
+  ...Lists.shape,
+  service: path.optional().describe('A JavaScript module'),
+  program: z.strictObject({ command: argument.min(1), args: z.array(argument).max(32).default([]) }).optional(),
+  launch: Form.extend({
+    always: z.boolean().default(false).describe('It takes part in every launch, unasked'),
+  }).optional(),
+  environment: Form.extend({ remote: z.boolean().optional().describe('Its agents run on another machine') }).optional(),
+  modules: z
+    .array(z.strictObject({ id: slug, title: label, description, ...Lists.shape }))
+    .max(16)
+    .optional()
+    .describe('Parts that are off until the person turns them on'),
+});
 
 /** The fields that mean nothing without a permission. */
 const NEEDS = {
@@ -120,15 +133,40 @@ const NEEDS = {
   cardActions: 'cards',
 } as const;
 
-export const Manifest = Fields.superRefine((manifest, context) => {
-  const refuse = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
+export type Manifest = z.infer<typeof Fields>;
+
+/** The manifest as it counts while these modules are on. */
+export function withModules(manifest: Manifest, ids: string[]): Manifest {
+  const parts = [manifest, ...(manifest.modules ?? []).filter(({ id }) => ids.includes(id))];
+  const lists = Lists.keyof().options.map((field) => [
+    field,
+    [...new Set(parts.flatMap<unknown>((part) => part[field]))],
+  ]);
+  return { ...manifest, ...(Object.fromEntries(lists) as Lists) };
+}
+
+function* lacksOf(manifest: Manifest) {
   for (const [field, permission] of Object.entries(NEEDS)) {
     const isUsed = [manifest[field as keyof typeof NEEDS] ?? []].flat().length > 0;
-    if (isUsed && !manifest.permissions.includes(permission)) refuse(field, `needs the permission ${permission}`);
+    if (isUsed && !manifest.permissions.includes(permission))
+      yield { field, message: `needs the permission ${permission}` };
     else if (isUsed && !manifest.service && (field === 'cardActions' || grantOf(permission).needsService))
-      refuse(field, 'needs a service');
+      yield { field, message: 'needs a service' };
   }
-  if (new Set(manifest.surfaces.map(({ id }) => id)).size < manifest.surfaces.length)
-    refuse('surfaces', 'two have the same id');
+}
+
+export const Manifest = Fields.superRefine((manifest, context) => {
+  const refuse = (message: string, ...where: (string | number)[]) =>
+    context.addIssue({ code: 'custom', path: where, message });
+  const ids = (manifest.modules ?? []).map(({ id }) => id);
+  const lacks = [...lacksOf(manifest)];
+  for (const { field, message } of lacks) refuse(message, field);
+  // Each module must work with no other.
+  for (const [index, id] of lacks.length > 0 ? [] : ids.entries())
+    for (const { field, message } of lacksOf(withModules(manifest, [id]))) refuse(message, 'modules', index, field);
+  for (const [field, all] of Object.entries({
+    modules: ids,
+    surfaces: withModules(manifest, ids).surfaces.map(({ id }) => id),
+  }))
+    if (new Set(all).size < all.length) refuse('two have the same id', field);
 });
-export type Manifest = z.infer<typeof Manifest>;

@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { action, ANYONE, PERSON } from './action.ts';
 import { argument, folder, id, title } from './fields.ts';
 import { MAX_PLAYLIST_TRACKS, MAX_PLUGIN_SECRET_CHARS } from './limits.ts';
-import { Manifest } from './plugin-manifest.ts';
+import { HookEvent, Manifest } from './plugin-manifest.ts';
 
 export const Plugin = z.object({
   id: z.string(),
   source: z.string(),
-  manifest: Manifest,
+  manifest: Manifest.describe('With what its `modules` add'),
+  modules: z.array(z.string()).describe('Those that are on'),
+  mutedHooks: z.array(HookEvent).describe('Those that it is not told of'),
   sha256: z.string().describe('Of all its files'),
   enabled: z.boolean(),
   native: z
@@ -73,6 +75,20 @@ export const pluginActions = {
       allow: z.boolean().optional().describe('Also let its guard allow what you would be asked about'),
       off: z.boolean().optional().describe('Take the consent back'),
     },
+  }),
+  'plugin.hook': action({
+    ...managing,
+    summary: "Say whether a plugin's service is told of one of its hooks; at first it is told of all",
+    input: { id, hook: HookEvent, off: z.boolean().optional().describe('Keep it from the service') },
+    positional: ['id', 'hook'],
+  }),
+  'plugin.module': action({
+    ...managing,
+    summary:
+      "Turn on one of a plugin's optional modules, and grant what it asks for. Native code must then be trusted again",
+    input: { id, module: id, off: z.boolean().optional().describe('Turn it off') },
+    output: preview,
+    positional: ['id', 'module'],
   }),
   'plugin.update': action({
     ...managing,
@@ -206,6 +222,12 @@ export const sdkActions = {
     summary: "Call the plugin's own service",
     input: { input: anything },
     output: { output: anything },
+  }),
+  'module.list': action({
+    ...own,
+    effect: 'read',
+    summary: 'List its modules that are on',
+    output: { modules: z.array(z.string()) },
   }),
   'program.start': action({ ...own, effect: 'change', summary: 'Start its program, unless that runs' }),
   'program.stop': action({ ...own, effect: 'change', summary: 'End its program' }),

@@ -32,6 +32,7 @@ import { regionActions } from './region.ts';
 import { reviewActions } from './review.ts';
 import { sandboxActions } from './sandbox.ts';
 import { savedToolActions } from './saved-tool.ts';
+import { screenshotActions } from './screenshot.ts';
 import { settingsActions } from './settings.ts';
 import { telemetryActions } from './telemetry.ts';
 import { terminalActions } from './terminal.ts';
@@ -60,6 +61,7 @@ export const actions = {
   ...registryActions,
   ...desktopActions,
   ...desktopFileActions,
+  ...screenshotActions,
   ...jobActions,
   ...windowActions,
   ...providerActions,

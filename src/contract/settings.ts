@@ -74,6 +74,7 @@ export const Settings = z.object({
     .record(z.string().min(1).max(100), z.string().max(100))
     .refine((bindings) => Object.keys(bindings).length <= 500, 'expected at most 500 bindings')
     .meta(about('Key bindings', "Your own chord for each command's id; an empty one unbinds it")),
+  shortcutHint: z.boolean().meta(about('Shortcut hint', 'Show a few keys in the corner of the canvas')),
   focusOnHover: z.boolean().meta(about('Focus on hover', 'Type into the card under the pointer, with no click')),
   notifications: z.boolean().meta(about('Notifications', 'Notify you when an agent needs you or finishes unseen')),
   sound: z.boolean().meta(about('Sound', 'Play a sound when an agent needs you or finishes unseen')),
@@ -153,6 +154,7 @@ export const DEFAULT_SETTINGS: Settings = {
   keepRegions: true,
   keyPreset: 'auto',
   keyBindings: {},
+  shortcutHint: true,
   focusOnHover: false,
   notifications: true,
   sound: false,

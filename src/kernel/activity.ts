@@ -16,9 +16,9 @@ const VERIFY_BATCH = 2000;
 
 const MAX_TARGET_CHARS = 500;
 
-const COLUMNS = 'seq, at, by, name, action, target, outcome, rule';
+const COLUMNS = 'seq, at, by, name, session, action, steps, target, outcome, rule';
 
-export type Deed = Pick<ActivityRow, 'action' | 'target' | 'rule'> & { outcome?: string };
+export type Deed = Pick<ActivityRow, 'action' | 'steps' | 'target' | 'rule'> & { outcome?: string };
 
 /** Both ends of the chain: the last row that was pruned, and the last that was written. */
 type Ends = { baseSeq: number; baseHash: string; headSeq: number; headHash: string };
@@ -29,8 +29,12 @@ export function createActivity(db: Database, keyPath: string, mask: (text: strin
   const storedKey = readIfPresent(keyPath);
   const key = storedKey ?? randomBytes(32);
   const sign = (...values: unknown[]) => createHmac('sha256', key).update(JSON.stringify(values)).digest('base64url');
-  const hashOf = (previous: string, row: ActivityRow) =>
-    sign(previous, row.seq, row.at, row.by, row.name, row.action, row.target, row.outcome, row.rule);
+  /** Rows from before format 10 were signed without the last two. */
+  const hashOf = (
+    previous: string,
+    { seq, at, by, name, action, target, outcome, rule, steps, session }: ActivityRow,
+  ) =>
+    sign(previous, seq, at, by, name, action, target, outcome, rule, ...((steps ?? session) ? [steps, session] : []));
   const sealOf = ({ baseSeq, baseHash, headSeq, headHash }: Ends) => sign(baseSeq, baseHash, headSeq, headHash);
   const readEnds = () => db.get<Ends & { seal: string }>('SELECT * FROM activityEnds');
 
@@ -57,13 +61,22 @@ export function createActivity(db: Database, keyPath: string, mask: (text: strin
   }
 
   /** Throws if it cannot be written, so that the change is not made. */
-  function record(caller: Caller, { action, target, rule, outcome = 'begun' }: Deed) {
+  function record(caller: Caller, { target, outcome = 'begun', ...deed }: Deed) {
+    const session = caller.kind === 'person' ? caller.session : undefined;
     const name =
       caller.kind === 'person' ? (caller.via ?? caller.device?.name) : caller.kind === 'link' ? caller.name : undefined;
     try {
       const clean = target && mask(target.slice(0, MAX_TARGET_CHARS)).toWellFormed();
       db.transaction(() =>
-        append({ at: Date.now(), by: idOf(caller), name: name?.toWellFormed(), action, target: clean, outcome, rule }),
+        append({
+          ...deed,
+          at: Date.now(),
+          by: idOf(caller),
+          name: name?.toWellFormed(),
+          session,
+          target: clean,
+          outcome,
+        }),
       );
     } catch (error) {
       throw new SkerryError(
@@ -73,9 +86,10 @@ export function createActivity(db: Database, keyPath: string, mask: (text: strin
     }
   }
 
-  function list({ by, action, target, refused, minutes = Infinity, before, limit }: Fields<'activity.list'>) {
+  function list({ by, session, action, target, refused, minutes = Infinity, before, limit }: Fields<'activity.list'>) {
     const filters = [
       ['by = ?', by],
+      ['session = ?', session],
       ['instr(action, ?) = 1', action],
       ['target = ?', target],
       ['outcome != ?', refused ? 'begun' : undefined],

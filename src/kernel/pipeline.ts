@@ -27,6 +27,14 @@ function targetOf(input: unknown) {
   return typeof cwd === 'string' && cwd.startsWith('/') ? cwd : undefined;
 }
 
+/** Of an act that has been validated: the kinds of its steps, and nothing of what they type. */
+function stepsOf(input: unknown) {
+  const { steps } = input as { steps?: { do: string }[] };
+  const counts = new Map<string, number>();
+  for (const step of Array.isArray(steps) ? steps : []) counts.set(step.do, (counts.get(step.do) ?? 0) + 1);
+  return Array.from(counts, ([kind, count]) => (count > 1 ? `${kind} ×${count}` : kind)).join(', ') || undefined;
+}
+
 /** On a full disk too, the person must be able to make room, and anyone who may to stop the agents. */
 const isUrgent = (name: ActionName, caller: Caller) => !isAutomated(caller) || name === 'control.stop';
 
@@ -70,7 +78,12 @@ export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard,
     const { effect, routine } = actions[name];
     if (effect !== 'change' || (routine && !isAutomated(caller))) return;
     try {
-      activity.record(caller, { action: name, target: targetOf(input), outcome });
+      activity.record(caller, {
+        action: name,
+        steps: outcome ? undefined : stepsOf(input),
+        target: targetOf(input),
+        outcome,
+      });
     } catch (error) {
       if (outcome === undefined && !isUrgent(name, caller)) throw error;
       log.error(`${name} is missing from the activity record`, error);

@@ -2,17 +2,18 @@
 
 export type Env = Record<string, string>;
 
-/** Set by agent CLIs for the commands they run. */
-const AGENT_MARKS: Env = {
-  CLAUDECODE: 'Claude Code',
-  CODEX_THREAD_ID: 'Codex',
-  CODEX_SANDBOX: 'Codex',
-  GEMINI_CLI: 'Gemini CLI',
-  QWEN_CODE: 'Qwen Code',
-  OPENCODE: 'OpenCode',
-  PI_CODING_AGENT: 'Pi',
-  CURSOR_AGENT: 'Cursor',
-  AI_AGENT: 'an agent CLI',
+/** Set by agent CLIs for the commands they run: a mark, the CLI that it stands for, and where that names its session. */
+const AGENT_MARKS: Record<string, [name: string, session?: string]> = {
+  CLAUDECODE: ['Claude Code', 'CLAUDE_CODE_SESSION_ID'],
+  CODEX_THREAD_ID: ['Codex', 'CODEX_THREAD_ID'],
+  CODEX_SANDBOX: ['Codex'],
+  GEMINI_CLI: ['Gemini CLI'],
+  QWEN_CODE: ['Qwen Code', 'QWEN_CODE_SESSION_ID'],
+  KIMI_CODE_SESSION_ID: ['Kimi Code', 'KIMI_CODE_SESSION_ID'],
+  OPENCODE: ['OpenCode'],
+  PI_CODING_AGENT: ['Pi', 'PI_SESSION_ID'],
+  CURSOR_AGENT: ['Cursor'],
+  AI_AGENT: ['an agent CLI'],
 };
 
 /** Names a keeper's child, so that a process which detaches from it can still be traced. */
@@ -23,7 +24,7 @@ const NOT_INHERITED = [
   // The session of the agent CLI that ran us, as opposed to the person's settings for it.
   /^CLAUDE_(PID|PROJECT_DIR|ENV_FILE|EFFORT)$/,
   /^CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+)$/,
-  /^(CODEX_SANDBOX_NETWORK_DISABLED|CODEX_CI|OPENCODE_PID)$/,
+  /^(CODEX_SANDBOX_NETWORK_DISABLED|CODEX_CI|CODEX_SESSION_ID|OPENCODE_PID|QWEN_CODE_SESSION_ID|PI_SESSION_(ID|FILE))$/,
   // npm's, from `npm start` or `npx`.
   /^(npm_\w+|INIT_CWD|NODE|COLOR)$/,
   // The terminal that we were started from.
@@ -31,9 +32,10 @@ const NOT_INHERITED = [
   /^(ITERM|KITTY|WEZTERM|GHOSTTY|ALACRITTY|ZELLIJ)(_\w+)?$/,
 ];
 
-/** The agent CLI that a process with this environment was run by, if any. */
+/** The agent CLI that a process with this environment was run by, if any, and the id of its session. */
 export function agentCliOf(env: Env) {
-  return Object.entries(AGENT_MARKS).find(([name]) => env[name])?.[1];
+  const [via, variable = ''] = Object.entries(AGENT_MARKS).find(([name]) => env[name])?.[1] ?? [];
+  return { via, session: /^[\w.:-]{1,100}$/.exec(env[variable] ?? '')?.[0] };
 }
 
 export function inheritable(env: Record<string, string | undefined>): Env {

@@ -11,9 +11,9 @@ import { run } from '../harness/skerry.ts';
 
 /** Written out, so that opening an action to agents is a decision made twice. */
 const PERSON_ONLY =
-  /^(?:(?:activity|attention|device|endpoint|folder|home|lead|link|settings|view)\.|control\.(?!recover)|plugin\.(?!tools|call)|telemetry\.|registry\.use|inbox\.answer|browser\.(?:attach|connect|pick)|desktop\.setup|window\.(?:list|attach)|environment\.remove|review\.(?:undo|commit|merge|rebase|push|close)|trial\.|agent\.export|provider\.conversations|terminal\.(?:drop|keep)|guard\.(?:list|forget)|daemon\.(?:restart|quit))/;
+  /^(?:(?:activity|attention|device|endpoint|folder|home|link|screenshot|settings|view)\.|lead\.(?!scan)|control\.(?!recover)|plugin\.(?!tools|call)|telemetry\.|registry\.use|inbox\.answer|browser\.(?:attach|connect|pick)|desktop\.(?:setup|discover)|window\.(?:list|attach)|environment\.remove|review\.(?:undo|commit|merge|rebase|push|close)|trial\.|agent\.export|provider\.conversations|terminal\.(?:drop|keep)|guard\.(?:list|forget)|daemon\.(?:restart|quit))/;
 const AGENT_ONLY = /^(?:agent\.signal|environment\.(?:setUp|askToMend|report))$/;
-const PLUGIN_ONLY = /^(?:store|secret|badge|service|program|media|playlist)\./;
+const PLUGIN_ONLY = /^(?:store|secret|badge|service|module|program|media|playlist)\./;
 const NEVER_THE_PERSON = /^sandbox\./;
 
 const names = Object.keys(actions);

@@ -132,6 +132,20 @@ test('a profile is previewed, applied and rolled back', async ({ skerry }) => {
   expect([read(join(home, '.gitconfig')), fs.readdirSync(join(home, '.config/app'))]).toEqual(['theirs', ['b']]);
 });
 
+test('a proposed profile leaves out what holds or leads to a secret', async ({ skerry }) => {
+  write(join(skerry.userHome, '.gitconfig'), '[user]\nname = Me');
+  write(join(skerry.userHome, '.bashrc'), `export GITHUB_TOKEN=ghp_${'a1B2'.repeat(9)}`);
+  write(join(skerry.userHome, '.ssh/id'), 'key');
+  fs.symlinkSync('.ssh/id', join(skerry.userHome, '.vimrc'));
+  await skerry.call('settings.set', { key: 'desktopProfiles', value: { mine: ['notes'] } });
+  const { found, profiles } = await skerry.call('desktop.discover', {});
+  expect(found.map(({ path }) => path)).toEqual(['.gitconfig', '.bashrc', '.vimrc']);
+  expect(profiles).toEqual({ mine: ['notes'], 'mine-2': ['.gitconfig'] });
+  expect((await skerry.cli('desktop', 'discover')).stdout).toMatch(
+    /leave out.*bashrc.*secret[^]*settings set desktopProfiles/,
+  );
+});
+
 /** Resolves at the first change in a folder, with the worker frozen, so that the kill meets the work half done. */
 function frozenAt(folder: string, workerPid: number) {
   return new Promise<void>((resolve) => {

@@ -1,5 +1,7 @@
 /** The person's side: the card, its socket, and the view that an MCP host embeds. */
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
@@ -20,7 +22,7 @@ test('the card only shows until the person takes over, and marks a stale picture
   const card = cardOf(page, id);
   const isFresh = (wanted: boolean) => card.locator(`[data-fresh="${wanted}"]`).waitFor();
   await isFresh(true);
-  await card.getByText('Ann · act').waitFor();
+  await card.getByText('Ann · move').waitFor();
 
   await card.locator('.desktop-stage').click();
   await card.getByRole('button', { name: 'Take over' }).click();
@@ -124,4 +126,42 @@ test('show_screen gives a host a live view, which can stop agents and cannot res
     expect((await client.callTool(call)).content[0].text).toContain('FORBIDDEN');
   expect((await skerry.call('workspace.state', {})).stopped).toBeDefined();
   await page.goto('about:blank');
+});
+
+test('screenshots are kept within a bound, but none while the person drives', async ({ skerry, page }) => {
+  const { id, call } = await startDesktop(skerry);
+  await call('desktop.open', { command: 'mousepad' });
+  const agent = await linkTo(skerry, 'Ann');
+  const take = (maxWidth) => agent('desktop.screenshot', { id, maxWidth });
+  const files = () => readdirSync(join(skerry.home, 'private/screenshots'));
+  for (let width = 300; width < 352; width++) await take(width);
+  const { image } = await take(900);
+  await take(900);
+  await skerry.call('control.take', { resource: id });
+  await take(800);
+  await skerry.call('control.release', { resource: id });
+
+  const { screenshots } = await call('screenshot.list');
+  expect([screenshots.length, files().length]).toEqual([50, 50]);
+  const [last, before] = await Promise.all(
+    [0, 1].map((at) => skerry.call('screenshot.get', { id: screenshots[at].id })),
+  );
+  expect([last.image, before.width]).toEqual([image, 351]);
+
+  await openCanvas(page, skerry);
+  await page.getByRole('button', { name: 'Show all cards' }).click();
+  const card = cardOf(page, id);
+  await card.getByRole('button', { name: 'Past screenshots' }).click();
+  await card.getByRole('button', { name: 'Older' }).click();
+  await card.getByText(/2 of 50 .* Ann/).waitFor();
+  await expect
+    .poll(() =>
+      card
+        .locator('img')
+        .first()
+        .evaluate((img) => img.naturalWidth),
+    )
+    .toBe(351);
+  await call('desktop.remove');
+  expect(files()).toEqual([]);
 });

@@ -92,3 +92,26 @@ test('a named model words the steps, from tool names and summaries alone', async
   await expect.poll(entries).toContainEqual(expect.objectContaining({ step: true, text: 'Read the notes' }));
   expect(asked).toEqual([['/v1/chat/completions', 'Bearer dummy', expect.stringMatching(/\n\nRead notes\.txt$/)]]);
 });
+
+test('it scans the machine only once the person says yes, and learns names alone', async ({ skerry, model }) => {
+  for (const folder of ['src/host/me/api', '.secret/vault']) {
+    mkdirSync(join(skerry.userHome, folder, '.git'), { recursive: true });
+    for (const file of ['go.mod', '.env']) writeFileSync(join(skerry.userHome, folder, file), 'private words');
+  }
+  const scanning = { skerry: 'action_call', input: { name: 'lead.scan', input: {} } };
+  const prompt = model.script('meet me', scanning, scanning, { say: 'Met.' });
+  const { id } = await skerry.call('lead.start', { provider: 'claude', profile: 'auto', prompt });
+  for (const answer of ['deny', 'allow']) {
+    const items = async () => (await skerry.call('inbox.list', {})).items;
+    await expect.poll(items).toMatchObject([{ subject: { text: expect.stringContaining('No file is opened') } }]);
+    await skerry.call('inbox.answer', { id: (await items())[0].id, answer });
+  }
+  await expect.poll(() => reply(skerry, id)).toBe('Met.');
+  const [denied, allowed] = model.results(prompt);
+  expect(denied).toContain('DENIED');
+  expect(allowed).toMatch(/Agent CLIs: claude[^]*src.host.me.api.* go\.mod/);
+  expect(allowed).not.toMatch(/vault|\.env|private words/);
+
+  const { token } = await skerry.call('link.create', { name: 'Other', cwd: skerry.project });
+  await expect(skerry.as(token)('lead.scan', {})).rejects.toMatchObject({ code: 'FORBIDDEN' });
+});

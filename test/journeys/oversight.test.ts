@@ -118,3 +118,18 @@ test("a secret in another's terminal is masked, also after a crash, and cannot b
   expect(await outsider('terminal.wait', { ...chatty, text: 'it is c' })).toMatchObject({ found: false });
   expect(readFileSync(join(skerry.home, 'private/logs/daemon.log'), 'utf8')).not.toContain(secret);
 });
+
+test("an outside CLI's commands are recorded with its session", async ({ skerry }) => {
+  const sessions = ['0199-first', 'no id'];
+  for (const session of sessions)
+    await run([...skerry.command, 'note', 'add', 'Hello'], {
+      env: { ...skerry.env, CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: session },
+    });
+  const { rows } = await skerry.call('activity.list', { action: 'note' });
+  expect(rows.map(({ name, session }) => [name, session])).toEqual([
+    ['Claude Code', undefined],
+    ['Claude Code', sessions[0]],
+  ]);
+  expect(await skerry.json('activity', 'list', '--session', sessions[0])).toMatchObject({ rows: [rows[1]] });
+  expect(await skerry.call('activity.verify', {})).toMatchObject({ intact: true });
+});

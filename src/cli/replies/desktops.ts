@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Job } from '../../contract/job.ts';
 import type { Output } from '../../contract/registry.ts';
+import { shellQuote } from '../../contract/shell-quote.ts';
 import { visible } from '../../contract/visible.ts';
 import { shortPath, table } from '../format.ts';
 import type { Replies } from './index.ts';
@@ -35,6 +36,18 @@ function setupText({ ready, problem, command, removal }: Output<'desktop.setup'>
     .join('\n\n');
 }
 
+function discoveryText({ found, name, profiles }: Output<'desktop.discover'>) {
+  const rows = found.map(({ program, path, problem }) => [
+    problem ? 'leave out' : 'take',
+    program,
+    `~/${path}`,
+    problem,
+  ]);
+  const saving = `skerry settings set desktopProfiles ${shellQuote(JSON.stringify(profiles))}`;
+  const next = name in profiles ? `\n\nTo keep these as the profile ${name}, run:\n  ${visible(saving)}` : '';
+  return table([], rows, 'No settings of a well-known program were found.') + next;
+}
+
 export const desktopReplies: Replies = {
   'desktop.act': seenText,
   'desktop.apply': dealsText,
@@ -45,6 +58,7 @@ export const desktopReplies: Replies = {
       'No app is installed.',
     )}\n\nRunning: ${visible(running.join(', ')) || 'none'}`,
   'desktop.cleanup': dealsText,
+  'desktop.discover': discoveryText,
   'desktop.list': ({ desktops }) =>
     table(
       ['ID', 'STATUS', 'PLACEMENT', 'TITLE', ''],
@@ -69,6 +83,13 @@ export const desktopReplies: Replies = {
         focused ? 'focused' : '',
       ]),
       'No window is open.',
+    ),
+  'screenshot.get': seenText,
+  'screenshot.list': ({ screenshots }) =>
+    table(
+      ['ID', 'TIME', 'BY', ''],
+      screenshots.map(({ id, at, name, session }) => [id, new Date(at).toLocaleString(), name, session]),
+      'No screenshot of it is kept.',
     ),
   'window.attach': ({ id }) => id,
   'window.connections': ({ connections }) =>

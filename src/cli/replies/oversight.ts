@@ -6,11 +6,11 @@ export const oversightReplies: Replies = {
   'activity.list': ({ rows, more }) =>
     table(
       ['SEQ', 'TIME', 'BY', 'ACTION', 'TARGET', ''],
-      rows.map(({ seq, at, by, name, action, target, outcome, rule }) => [
+      rows.map(({ seq, at, by, name, session, action, steps, target, outcome, rule }) => [
         seq,
         new Date(at).toLocaleString(),
-        name ? `${by} (${name})` : by,
-        action,
+        name ? `${by} (${[name, session].filter(Boolean).join(' ')})` : by,
+        steps ? `${action} (${steps})` : action,
         target && shortPath(target),
         [outcome !== 'begun' && outcome, rule].filter(Boolean).join(' '),
       ]),

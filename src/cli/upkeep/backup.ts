@@ -23,7 +23,7 @@ const DATABASE = relative(home.root, home.database);
 
 /** What belongs to this machine or this run, and the checkouts, sign-ins and desktops that a restore leaves in place. */
 const LEFT_OUT =
-  /^private\/(?:skerry\.db.*|.*\.(?:lock|sock)|port|logs|backups|scratch|browser|connector.*|electron-.*)$|^files\/(?:bin|launches|extension|worktrees|desktops)$/;
+  /^private\/(?:skerry\.db.*|.*\.(?:lock|sock)|port|logs|backups|scratch|screenshots|browser|connector.*|electron-.*)$|^files\/(?:bin|launches|extension|worktrees|desktops)$/;
 
 const stamp = () => new Date().toISOString().slice(0, 19).replaceAll(':', '');
 

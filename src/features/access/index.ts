@@ -36,14 +36,14 @@ export function startAccess(kernel: Kernel, terminals: TerminalsFeature) {
 
   /** A process is whoever owns the terminal that it descends from; one from no terminal of ours is the person. */
   async function identifyProcess(pid: number): Promise<() => Identity> {
-    const via = agentCliOf(environmentOf(pid));
+    const host = agentCliOf(environmentOf(pid));
     const { id, stray } = await keeper.request('trace', { pid });
 
     // Asked on each request, because a connection can outlast its caller.
     return () => {
       const owner = id === undefined ? undefined : terminals.find(id)?.owner;
       if (owner === 'person' || (id === undefined && !stray))
-        return { caller: { kind: 'person', via }, owner: 'person' };
+        return { caller: { kind: 'person', ...host }, owner: 'person' };
       const identity = owner === undefined ? undefined : callers.asDelegate(owner);
       if (identity) return identity;
       throw new SkerryError(

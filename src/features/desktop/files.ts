@@ -176,5 +176,5 @@ export function fileHandlers({
     },
     'desktop.rollback': ({ id, preview }, call) =>
       perform(id, 'rollback', preview, call, (ask) => ask('rollback', { preview }, slowly)),
-  } satisfies HandlersOf<Omit<typeof desktopFileActions, 'desktop.setup'>>;
+  } satisfies HandlersOf<Omit<typeof desktopFileActions, 'desktop.setup' | 'desktop.discover'>>;
 }

@@ -7,6 +7,7 @@ import type { Fields } from '../../contract/registry.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import { newId } from '../../kernel/ids.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
+import { discover } from './discovery.ts';
 import { fileHandlers } from './files.ts';
 import { frameHandler } from './frame.ts';
 import { jobHandlers } from './jobs.ts';
@@ -21,7 +22,7 @@ const DEFAULT_SIZE = { width: 1280, height: 800 };
 
 export async function startDesktops(kernel: Kernel, neighbours: Neighbours) {
   const parts = createParts(kernel, neighbours);
-  const { records, sessions, settings, isConfined, usable } = parts;
+  const { records, sessions, gallery, settings, isConfined, usable } = parts;
 
   function plan(given: Fields<'desktop.start'>, caller: Caller): Row {
     const { desktopPlacement, desktopAccount, desktopImage } = settings();
@@ -62,10 +63,12 @@ export async function startDesktops(kernel: Kernel, neighbours: Neighbours) {
     if (run) throw new SkerryError('BUSY', `The command ${run.id} still runs in ${id}. Wait for it, or use job.stop.`);
   }
 
-  const handlers: Handlers<'desktop' | 'job'> = {
+  const handlers: Handlers<'desktop' | 'job' | 'screenshot'> = {
     ...seeingHandlers(parts),
     ...jobHandlers(parts),
     ...fileHandlers(parts),
+    ...gallery.handlers,
+    'desktop.discover': () => discover(parts),
     async 'desktop.start'({ id, ...given }, { caller }) {
       if (id !== undefined && Object.keys(given).length > 0)
         throw new SkerryError('BAD_REQUEST', 'A desktop starts again as it was, so give only its `id`.');
@@ -89,7 +92,10 @@ export async function startDesktops(kernel: Kernel, neighbours: Neighbours) {
     'desktop.list': () => ({ desktops: records.list() }),
     'desktop.rename': ({ id, title }, { caller }) => records.update(owned(id, caller), { title }, caller),
     'desktop.stop': ({ id }, { caller }) => vacated(id, caller).then(() => sessions.stop(id, caller)),
-    'desktop.remove': ({ id }, { caller }) => vacated(id, caller).then(() => sessions.remove(id, caller)),
+    'desktop.remove': ({ id }, { caller }) =>
+      vacated(id, caller)
+        .then(() => sessions.remove(id, caller))
+        .then(gallery.sweep),
     'desktop.recover': ({ id }, { caller }) => kernel.leases.get(usable(id, caller).id).recover(caller),
     async 'desktop.setup'({ placement }, { caller }) {
       const { problem, ...commands } = await placeOf(plan({ placement }, caller), kernel.home).examine();

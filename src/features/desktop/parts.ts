@@ -9,6 +9,7 @@ import type { Change } from '../../kernel/hold.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { GuardFeature } from '../guard/index.ts';
 import type { SavedTools } from '../saved-tools/index.ts';
+import { createGallery } from './gallery.ts';
 import { createRecords } from './records.ts';
 import { createSessions, type Worker } from './sessions.ts';
 
@@ -20,8 +21,10 @@ export type Neighbours = {
   sandboxOf: (caller: Caller) => string | undefined;
 };
 
+/** Two sessions of one outside CLI must not clean up each other's things. */
 export const taskOf = (caller: Caller, given?: string) =>
-  given ?? (caller.kind === 'person' ? (caller.via ?? idOf(caller)) : idOf(caller));
+  given ??
+  (caller.kind === 'person' ? [caller.via ?? idOf(caller), caller.session].filter(Boolean).join(' ') : idOf(caller));
 
 export function createParts(kernel: Kernel, neighbours: Neighbours) {
   const records = createRecords(kernel);
@@ -58,6 +61,7 @@ export function createParts(kernel: Kernel, neighbours: Neighbours) {
     kernel,
     records,
     sessions,
+    gallery: createGallery(kernel, records),
     isConfined,
     usable,
     drive,

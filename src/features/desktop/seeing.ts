@@ -21,7 +21,7 @@ const NO_WINDOW = 'No window is open. Open an app with desktop.open.';
 
 type Verb = 'open' | 'close' | 'look' | 'act' | 'screenshot' | 'windows' | 'apps' | 'wait' | 'status';
 
-export function seeingHandlers({ kernel, sessions, usable, reader, drive, commandIntent, savedTools }: Parts) {
+export function seeingHandlers({ kernel, sessions, gallery, usable, reader, drive, commandIntent, savedTools }: Parts) {
   const seen = new Map<string, string[]>();
   const keyOf = (id: string, { caller }: Call) => `${id} ${idOf(caller)}`;
 
@@ -70,8 +70,13 @@ export function seeingHandlers({ kernel, sessions, usable, reader, drive, comman
   }
 
   async function screenshot({ id, ...wanted }: Fields<'desktop.screenshot'>, { caller, signal }: Call) {
-    const { body, ...shape } = await reader(id, caller)('capture', wanted, { signal });
-    return { image: body.toString('base64'), mimeType: `image/${wanted.format}`, ...shape };
+    const isHeld = () => kernel.leases.get(id).current().lease !== undefined;
+    const wasHeld = isHeld();
+    const { body, ...size } = await reader(id, caller)('capture', wanted, { signal });
+    const shape = { mimeType: `image/${wanted.format}`, ...size };
+    // While the person drives, the screen may show what is theirs alone. The reply does not wait for the disk.
+    if (!wasHeld && !isHeld()) setImmediate(() => gallery.keep(id, body, shape, caller));
+    return { image: body.toString('base64'), ...shape };
   }
 
   async function act(fields: Fields<'desktop.act'>, call: Call) {

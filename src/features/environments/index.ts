@@ -47,7 +47,10 @@ export function startEnvironments(kernel: Kernel, guard: GuardFeature, inbox: In
     container: containers(kernel.home),
     kubernetes: pods(kernel.home),
   };
-  const kindOf = ({ kind }: { kind: string }) => kinds[kind as Choice['kind']];
+  function kindOf(of: Choice | EnvironmentRecord) {
+    const kind = kinds[of.kind as Choice['kind']];
+    return kind.variantFor?.('ref' in of ? of.ref : of) ?? kind;
+  }
 
   const listeners = watchListeners(
     () => records.all().map((record) => ({ agentId: record.agentId, ports: describe(record).ports })),
@@ -156,7 +159,8 @@ export function startEnvironments(kernel: Kernel, guard: GuardFeature, inbox: In
     },
     async resume(id: string) {
       const record = get(id);
-      await kindOf(record).resume?.(record.ref);
+      const ref = await kindOf(record).resume?.(record.ref);
+      if (ref) update(id, { ref });
     },
     async wrap(id: string): Promise<Wrapping> {
       const record = records.find(id);

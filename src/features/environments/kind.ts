@@ -17,10 +17,12 @@ export type Description = Omit<Environment, 'id' | 'kind' | 'remote' | 'listenin
 /** A `Ref` is stored as JSON, and holds no secret. Whatever throws keeps the agent from starting: none falls back on this machine. */
 export type Kind<Choice, Ref> = {
   remote?: true;
+  /** For a kind that is remote only for some choices: the one that stands in for it. */
+  variantFor?(of: Choice | Ref): Kind<Choice, Ref>;
   /** Once, before the first start. If it throws, it has left nothing behind. */
   prepare(choice: Choice, occasion: Occasion): Promise<{ ref: Ref; cwd: string }>;
-  /** Before each later start. Throws if the place has gone. */
-  resume?(ref: Ref): Promise<void> | void;
+  /** Before each later start. Throws if the place has gone, and returns its ref if that has changed. */
+  resume?(ref: Ref): Promise<Ref | void> | void;
   /** Before every start. */
   wrap(ref: Ref): Promise<Wrapping> | Wrapping;
   /** Names what would be lost with it. */

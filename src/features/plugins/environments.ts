@@ -21,12 +21,24 @@ const Prepared = z.strictObject({
 });
 const Wrapped = z.strictObject({ env: Variables, prefix: z.array(argument).max(50).default([]) }).prefault({});
 
-type Ref = { plugin: string; label: string; folder: string; own: unknown };
+const Reached = z.strictObject({
+  exec: z.array(argument).min(1).max(50),
+  viaShell: z.boolean().optional(),
+  variables: z.array(z.string().regex(/^\w+$/)).max(100).optional(),
+});
+const Described = z
+  .strictObject({ label: Prepared.shape.label, unsaved: z.array(z.string().max(200)).max(20).optional() })
+  .prefault({});
 
-export function pluginEnvironments({
-  records,
-  services,
-}: Parts): Kind<Extract<EnvironmentChoice, { kind: 'plugin' }>, Ref> {
+type Choice = Extract<EnvironmentChoice, { kind: 'plugin' }>;
+
+/** A remote one has no `folder` here. It holds its choice, for the agent's children. */
+type Ref = Choice & { label: string; folder?: string; own: unknown };
+
+const found = ([program, ...rest]: string[]) =>
+  program === undefined ? [] : [requireProgram([program], process.env), ...rest];
+
+export function pluginEnvironments({ records, services }: Parts): Kind<Choice, Ref> {
   function ask<Reply>(id: string, verb: string, given: unknown, shape: z.ZodType<Reply>) {
     if (!records.active().some((plugin) => plugin.id === id && plugin.manifest.environment))
       throw new SkerryError(
@@ -36,25 +48,44 @@ export function pluginEnvironments({
     return services.request(id, { path: ['environment', verb], given: [given], isOptional: verb !== 'prepare' }, shape);
   }
 
-  return {
-    async prepare({ plugin, fields = {} }, { id, title, cwd }) {
-      const prepared = await ask(plugin, 'prepare', { id, title, cwd, fields }, Prepared);
-      const folder = resolveFolder(prepared.cwd ?? cwd, cwd);
-      return { cwd: folder, ref: { plugin, label: prepared.label ?? plugin, folder, own: prepared.ref } };
-    },
-    resume: async ({ plugin, own }) => void (await ask(plugin, 'resume', own, z.unknown())),
-    async wrap({ plugin, own }) {
+  const describe = ({ plugin, own }: Ref) => ask(plugin, 'describe', own, Described);
+
+  const kindFor = (isRemote: boolean): Kind<Choice, Ref> => ({
+    remote: isRemote || undefined,
+    async prepare({ kind, plugin, fields = {} }, { id, title, cwd }) {
       const {
-        env,
-        prefix: [program, ...rest],
-      } = await ask(plugin, 'wrap', own, Wrapped);
-      return { env, prefix: program === undefined ? [] : [requireProgram([program], process.env), ...rest] };
+        ref: own,
+        label = plugin,
+        cwd: given = cwd,
+      } = await ask(plugin, 'prepare', { id, title, cwd, fields }, Prepared);
+      const place = isRemote ? { fields } : { folder: resolveFolder(given, cwd) };
+      return { cwd: place.folder ?? given, ref: { kind, plugin, label, own, ...place } };
     },
-    /** Skerry cannot see what is in it, so giving it up always takes a choice. */
-    unsaved: ({ plugin }) => [`Only the plugin ${plugin} knows what it holds`],
+    async resume(ref) {
+      await ask(ref.plugin, 'resume', ref.own, z.unknown());
+      return { ...ref, label: (await describe(ref)).label ?? ref.label };
+    },
+    async wrap({ plugin, label, own }) {
+      if (isRemote) {
+        const { exec, ...reach } = await ask(plugin, 'wrap', own, Reached);
+        return { reach: { label, exec: found(exec), ...reach } };
+      }
+      const { env, prefix } = await ask(plugin, 'wrap', own, Wrapped);
+      return { env, prefix: found(prefix) };
+    },
+    /** Skerry cannot see what is in it, so unless the plugin says, giving it up takes a choice. */
+    unsaved: async (ref) =>
+      (await describe(ref).catch(() => undefined))?.unsaved ?? [`Only the plugin ${ref.plugin} knows what it holds`],
     async release({ plugin, own }) {
       if (records.find(plugin)) await ask(plugin, 'release', own, z.unknown());
     },
     describe: ({ label, folder }) => ({ label, folder }),
+  });
+
+  return {
+    ...kindFor(false),
+    // One that exists stays where it was made, whatever an update of its plugin says.
+    variantFor: (of) =>
+      kindFor('label' in of ? of.folder === undefined : Boolean(records.find(of.plugin)?.manifest.environment?.remote)),
   };
 }

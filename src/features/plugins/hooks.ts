@@ -21,7 +21,8 @@ export function startHooks({ kernel: { events, disclose }, records, services }: 
     const agent = agents.get(agentId);
     if (!agent) return;
     const { id, provider, title, cwd } = agent;
-    for (const plugin of records.active().filter(({ manifest }) => manifest.hooks.includes(event))) {
+    for (const plugin of records.active()) {
+      if (!plugin.manifest.hooks.includes(event) || plugin.mutedHooks.includes(event)) continue;
       const given = [disclose({ event, agent: { id, provider, title, cwd }, detail })];
       // Its own log has the fault, and its status says if it has stopped.
       services.request(plugin.id, { path: ['hook'], given }, z.unknown()).catch(() => undefined);

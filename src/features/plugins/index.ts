@@ -41,8 +41,9 @@ export function startPlugins(kernel: Kernel, dispatch: Dispatch) {
   function attend({ canvas, inbox, terminals, agents, roleOf }: Neighbours) {
     const programs = createPrograms(parts, terminals);
     const installing = createInstalling(parts, programs.stop);
-    const own: Pick<Handlers, 'plugin.list' | 'plugin.log' | 'plugin.relay' | 'service.request'> = {
+    const own: Pick<Handlers, 'plugin.list' | 'plugin.log' | 'plugin.relay' | 'service.request' | 'module.list'> = {
       'plugin.list': () => ({ plugins: records.list() }),
+      'module.list': (_, { caller }) => ({ modules: records.ofCaller(caller).modules }),
       'plugin.log': ({ id }) => ({ text: services.logOf(records.get(id).id) }),
       'plugin.relay': async ({ id, action, input }, { signal }) => ({
         output: await callAs(id, action, input, signal),

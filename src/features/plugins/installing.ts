@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Caller } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import { pluginName } from '../../contract/permissions.ts';
+import { withModules } from '../../contract/plugin-manifest.ts';
 import { hasNativeCode, reachOf } from '../../contract/plugin-preview.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import { resolveFolder } from '../../platform/folders.ts';
@@ -14,6 +15,12 @@ import type { Parts } from './parts.ts';
 import { isTrusted, type Installed } from './records.ts';
 
 const remove = (path: string) => rmSync(path, { recursive: true, force: true });
+const newKey = () => randomBytes(24).toString('base64url');
+const bullets = (lines: string[]) => lines.map((line) => `\n  - ${line}`).join('');
+const toggled = <Item>(list: Item[], item: Item, isIn?: boolean) => [
+  ...list.filter((each) => each !== item),
+  ...(isIn ? [item] : []),
+];
 
 /** What is still to do before all of it works. */
 function nextStep(plugin: Installed) {
@@ -26,20 +33,29 @@ function nextStep(plugin: Installed) {
 }
 
 function previewOf(plugin: Installed) {
-  const { id, manifest, sha256 } = plugin;
+  const { id, manifest, modules, mutedHooks, sha256 } = plugin;
   const reach = reachOf(manifest);
   const lines = [
     `${manifest.name} ${manifest.version} (${id})`,
     manifest.description,
     ...manifest.surfaces.map(({ kind, title }) => `Shows: ${title} (${kind})`),
-    reach.length > 0 ? `It may:\n${reach.map((line) => `  - ${line}`).join('\n')}` : 'It asks for no permission.',
+    reach.length > 0 ? `It may:${bullets(reach)}` : 'It asks for no permission.',
+    mutedHooks.length > 0 && `You keep from it: ${mutedHooks.join(', ')}`,
+    ...(manifest.modules ?? []).map(({ id: name, title, ...module }) =>
+      modules.includes(name)
+        ? `Module that is on: ${title} (${name})`
+        : `Module that is off until \`skerry plugin module ${id} ${name}\`: ${title}${bullets(reachOf(module))}`,
+    ),
     `SHA-256: ${sha256}`,
     nextStep(plugin),
   ];
   return { id, permissions: manifest.permissions, sha256, view: lines.filter(Boolean).join('\n') };
 }
 
-type Own = Pick<Handlers, `plugin.${'install' | 'update' | 'enable' | 'disable' | 'trust' | 'remove'}`>;
+type Own = Pick<
+  Handlers,
+  `plugin.${'install' | 'update' | 'enable' | 'disable' | 'trust' | 'hook' | 'module' | 'remove'}`
+>;
 
 export function createInstalling(
   { kernel, records, services, values }: Parts,
@@ -54,8 +70,10 @@ export function createInstalling(
     const draft = mkdtempSync(`${drafts}/`);
     try {
       await fill(draft);
-      const { manifest, sha256 } = await inspect(draft);
-      const old = records.find(manifest.id);
+      const { manifest: declared, sha256 } = await inspect(draft);
+      const old = records.find(declared.id);
+      const modules = old?.modules.filter((name) => declared.modules?.some((module) => module.id === name)) ?? [];
+      const manifest = withModules(declared, modules);
       if (id !== undefined && id !== manifest.id)
         throw new SkerryError(
           'BAD_REQUEST',
@@ -66,12 +84,12 @@ export function createInstalling(
 
       const isWider = !old || reachOf(manifest).some((line) => !reachOf(old.manifest).includes(line));
       const isSame = old?.sha256 === sha256;
-      const plugin = { ...old, id: manifest.id, source, manifest, sha256 };
+      const plugin = { mutedHooks: [], ...old, id: manifest.id, source, declared, manifest, modules, sha256 };
       const folder = records.folderOf(plugin);
       mkdirSync(records.dataOf(plugin.id), { recursive: true });
       remove(folder);
       renameSync(draft, folder);
-      const key = isSame ? old.key : randomBytes(24).toString('base64url');
+      const key = isSame ? old.key : newKey();
       const saved = records.save(
         { ...plugin, key, enabled: isWider ? 0 : (old.enabled ?? 0), trusted: isSame ? old.trusted : undefined },
         by,
@@ -125,6 +143,28 @@ export function createInstalling(
           `The files of ${id} are not those that you were shown. Update it, and look again.`,
         );
       return change(id, { trusted: sha256, mayAllow: Number(allow ?? false) }, caller);
+    },
+    'plugin.hook'({ id, hook, off }, { caller }) {
+      const { manifest, mutedHooks } = records.get(id);
+      if (!manifest.hooks.includes(hook))
+        throw new SkerryError(
+          'NOT_FOUND',
+          `${id} has no hook ${hook}. It has: ${manifest.hooks.join(', ') || 'none'}.`,
+        );
+      records.update(id, { mutedHooks: toggled(mutedHooks, hook, off) }, caller);
+    },
+    async 'plugin.module'({ id, module, off = false }, { caller }) {
+      const { declared, modules: before, trusted } = records.get(id);
+      const known = declared.modules?.map((each) => each.id) ?? [];
+      if (!known.includes(module))
+        throw new SkerryError('NOT_FOUND', `${id} has no module ${module}. It has: ${known.join(', ') || 'none'}.`);
+      if (before.includes(module) === off) {
+        const modules = toggled(before, module, !off);
+        // The new key loads its pages and starts its service again, with the new reach.
+        const changes = { modules, manifest: withModules(declared, modules), key: newKey() };
+        await change(id, { ...changes, trusted: off ? trusted : undefined }, caller);
+      }
+      return previewOf(records.get(id));
     },
     async 'plugin.remove'({ id }, { caller }) {
       await change(id, { enabled: 0 }, caller);

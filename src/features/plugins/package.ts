@@ -4,7 +4,7 @@ import { cp, lstat, mkdir, mkdtemp, readdir, readFile, rm } from 'node:fs/promis
 import { dirname, join, normalize } from 'node:path';
 import { SkerryError } from '../../contract/errors.ts';
 import { MAX_PLUGIN_BYTES, MAX_PLUGIN_FILES } from '../../contract/limits.ts';
-import { Manifest, MANIFEST_FILE } from '../../contract/plugin-manifest.ts';
+import { Manifest, MANIFEST_FILE, type Lists } from '../../contract/plugin-manifest.ts';
 import { resolveFolder } from '../../platform/folders.ts';
 import { gitIn } from '../../platform/git.ts';
 import { readProjectFile } from '../../platform/project-file.ts';
@@ -62,9 +62,12 @@ function readManifest(folder: string) {
 /** Judges the copy that will be kept, since the original can change. */
 export async function inspect(folder: string) {
   const [manifest, files] = [readManifest(folder), await filesOf(folder)];
+  const pagesOf = ({ surfaces }: Lists, prefix = '') =>
+    surfaces.map(({ entry }, index) => [`${prefix}surfaces.${index}.entry`, entry]);
   const entries = [
     ['service', manifest.service],
-    ...manifest.surfaces.map(({ entry }, index) => [`surfaces.${index}.entry`, entry]),
+    ...pagesOf(manifest),
+    ...(manifest.modules ?? []).flatMap((module, index) => pagesOf(module, `modules.${index}.`)),
   ];
   for (const [field, path] of entries)
     if (path !== undefined && !files.includes(normalize(path)))

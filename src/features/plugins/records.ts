@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Caller, Delegate } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import { parsePluginName, pluginName } from '../../contract/permissions.ts';
-import type { Manifest } from '../../contract/plugin-manifest.ts';
+import { withModules, type HookEvent, type Manifest } from '../../contract/plugin-manifest.ts';
 import { hasNativeCode } from '../../contract/plugin-preview.ts';
 import type { Plugin } from '../../contract/plugin.ts';
 import { routes } from '../../contract/routes.ts';
@@ -11,7 +11,12 @@ import type { Kernel } from '../../kernel/kernel.ts';
 export type Installed = {
   id: string;
   source: string;
+  /** As its file has it. */
+  declared: Manifest;
+  /** With what its `modules` add. */
   manifest: Manifest;
+  modules: string[];
+  mutedHooks: HookEvent[];
   sha256: string;
   key: string;
   enabled: number;
@@ -21,6 +26,22 @@ export type Installed = {
   programId?: string;
 };
 
+type Lists = 'manifest' | 'modules' | 'mutedHooks';
+type Row = Omit<Installed, Lists | 'declared'> & Record<Lists, string>;
+
+function installedOf(row: Row): Installed {
+  const [declared, modules] = [JSON.parse(row.manifest) as Manifest, JSON.parse(row.modules) as string[]];
+  const mutedHooks = JSON.parse(row.mutedHooks) as HookEvent[];
+  return { ...row, declared, manifest: withModules(declared, modules), modules, mutedHooks };
+}
+
+const rowOf = ({ declared, modules, mutedHooks, ...plugin }: Installed): Row => ({
+  ...plugin,
+  manifest: JSON.stringify(declared),
+  modules: JSON.stringify(modules),
+  mutedHooks: JSON.stringify(mutedHooks),
+});
+
 /** What lasts only as long as this daemon. */
 type Live = Partial<Pick<Plugin, 'native' | 'problem' | 'badges'>>;
 
@@ -28,10 +49,7 @@ export const isTrusted = ({ trusted, sha256 }: Installed) => trusted === sha256;
 
 /** The plugins, held in memory too, since the guard looks at them before each tool call. */
 export function createRecords({ db, events, home }: Kernel) {
-  const rows = db.all<Omit<Installed, 'manifest'> & { manifest: string }>('SELECT * FROM plugins ORDER BY id');
-  const plugins = new Map(
-    rows.map((row): [string, Installed] => [row.id, { ...row, manifest: JSON.parse(row.manifest) as Manifest }]),
-  );
+  const plugins = new Map(db.all<Row>('SELECT * FROM plugins').map((row) => [row.id, installedOf(row)]));
   const live = new Map<string, Live>();
   const root = join(home.private, 'plugins');
 
@@ -45,12 +63,14 @@ export function createRecords({ db, events, home }: Kernel) {
   }
 
   function recordOf(plugin: Installed): Plugin {
-    const { id, source, manifest, sha256, key, enabled, mayAllow } = plugin;
+    const { id, source, manifest, modules, mutedHooks, sha256, key, enabled, mayAllow } = plugin;
     const { native = 'stopped', problem, badges = {} } = live.get(id) ?? {};
     return {
       id,
       source,
       manifest,
+      modules,
+      mutedHooks,
       sha256,
       enabled: enabled === 1,
       native: hasNativeCode(manifest) ? (isTrusted(plugin) ? native : 'untrusted') : undefined,
@@ -63,9 +83,7 @@ export function createRecords({ db, events, home }: Kernel) {
   }
 
   function save(plugin: Installed, by?: Caller) {
-    events.record({ type: 'plugin.changed', plugin: recordOf(plugin) }, by, () =>
-      db.put('plugins', { ...plugin, manifest: JSON.stringify(plugin.manifest) }),
-    );
+    events.record({ type: 'plugin.changed', plugin: recordOf(plugin) }, by, () => db.put('plugins', rowOf(plugin)));
     plugins.set(plugin.id, plugin);
     return plugin;
   }

@@ -25,7 +25,8 @@ const KEPT_LOG_CHARS = 64 * 1024;
 /** `path` names an export. With `schema`, the first of `given` is checked against it first. */
 export type Request = { path: string[]; given: unknown[]; schema?: object; isOptional?: boolean; timeoutMs?: number };
 
-type Service = { sha256: string; failures: number; process?: Process; isReady: boolean; timer?: NodeJS.Timeout };
+/** `key` is its plugin's, which changes with its files and its modules. */
+type Service = { key: string; failures: number; process?: Process; isReady: boolean; timer?: NodeJS.Timeout };
 
 export function createServices({ home, masker }: Kernel, records: Records, callAs: CallAs) {
   const services = new Map<string, Service>();
@@ -103,15 +104,15 @@ export function createServices({ home, masker }: Kernel, records: Records, callA
   /** Starts, stops or replaces its service, as its record now says. With `anew`, one that has failed is tried again. */
   function reconcile(id: string, anew = false) {
     const plugin = records.find(id);
-    const wanted = plugin?.enabled && plugin.manifest.service && isTrusted(plugin) ? plugin.sha256 : undefined;
+    const wanted = plugin?.enabled && plugin.manifest.service && isTrusted(plugin) ? plugin.key : undefined;
     const old = services.get(id);
-    if (old?.sha256 === wanted && !(anew && old && !old.process)) return;
+    if (old?.key === wanted && !(anew && old && !old.process)) return;
     services.delete(id);
     clearTimeout(old?.timer);
     old?.process?.end('was stopped');
     if (!plugin) logs.delete(id);
     if (wanted) {
-      const service = { sha256: wanted, failures: 0, isReady: false };
+      const service = { key: wanted, failures: 0, isReady: false };
       services.set(id, service);
       enqueue(id, service);
     }

@@ -5,6 +5,7 @@ import { useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { attend } from '../attention/attend.ts';
 import { TerminalHost } from '../cards/terminal/terminal-view.tsx';
+import { ShortcutHint } from '../commands/hint.tsx';
 import { CanvasMenu } from '../commands/menu.tsx';
 import { Palette } from '../commands/palette.tsx';
 import { useShortcuts } from '../commands/shortcuts.tsx';
@@ -87,6 +88,7 @@ function Panels() {
       <TopBar />
       <Dock providers={providers} />
       {!empty && <ZoomControls />}
+      {!empty && <ShortcutHint />}
       <Overlay providers={providers} />
     </div>
   );

@@ -19,8 +19,6 @@ const KEYS = [
   { id: 'terminal.restart', name: 'Start again what has ended', keys: 'Mod+Enter' },
 ] as const;
 
-export type TerminalCommand = (typeof KEYS)[number]['id'];
-
 export const TERMINAL_KEYS = KEYS.map((command): Bindable => ({ ...command, inTerminal: true }));
 
 /** A chord that the person gave to a command of the canvas is no longer the terminal's. */

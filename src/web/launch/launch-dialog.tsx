@@ -11,7 +11,7 @@ import { submitOnEnter } from '../ui/submit-on-enter.ts';
 import { FolderField } from './folder-field.tsx';
 import { chosenOptions, LaunchOptions } from './launch-options.tsx';
 import { ProviderList, type Providers } from './providers.tsx';
-import { chosenEnvironment, isRemote, WhereField, type Where } from './where-field.tsx';
+import { chosenEnvironment, useRemotePlaces, WhereField, type Where } from './where-field.tsx';
 
 /** What the dialog starts from: the recent folders, and perhaps a provider. */
 export type LaunchStart = Output<'folder.list'> & { provider?: string };
@@ -35,12 +35,20 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
   const promptInput = useRef<HTMLTextAreaElement>(null);
   const launched = useRef(false);
 
-  const provider = providers.installed.find(({ id }) => id === providerId) ?? providers.installed[0];
+  const where = rivals ? 'worktree' : chosenWhere;
+  const isRemote = useRemotePlaces().includes(where);
+
+  // Another machine has CLIs of its own, and says so if it lacks the chosen one.
+  const offered = [...providers.installed, ...(providers.all ?? []).filter(({ path }) => isRemote && !path)];
+  const provider = offered.find(({ id }) => id === providerId) ?? offered[0];
   if (!provider) {
     return (
       <Modal title="Install an agent CLI first" wide onClose={onClose}>
         <ProviderList providers={providers} />
         <div className="actions">
+          <button className="button" onClick={() => setWhere('ssh')}>
+            Use one on another machine
+          </button>
           <Cancel />
         </div>
       </Modal>
@@ -49,10 +57,9 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
 
   const cwd = folder.trim().replace(/(?<=.)\/+$/, '');
   const lastUsed = start.folders[recent.indexOf(short(cwd))]?.profile;
-  const where = rivals ? 'worktree' : chosenWhere;
-  const chosen = providers.installed.filter(({ id }) => (rivals ?? [provider.id]).includes(id));
+  const chosen = offered.filter(({ id }) => (rivals ?? [provider.id]).includes(id));
   const profiles = (chosen[0] ?? provider).profiles.filter(
-    (each) => chosen.every((other) => other.profiles.includes(each)) && !(each === 'auto' && isRemote(where)),
+    (each) => chosen.every((other) => other.profiles.includes(each)) && !(each === 'auto' && isRemote),
   );
   const profile = [chosenProfile, lastUsed, 'ask' as const, ...profiles].find(
     (each) => each && profiles.includes(each),
@@ -100,7 +107,7 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
         <fieldset className="launch-agents" aria-label="Agent">
           <legend className="label">
             Agent
-            {providers.installed.length > 1 && (
+            {providers.installed.length > 1 && provider.path && (
               <label>
                 <input
                   type="checkbox"
@@ -112,7 +119,7 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
             )}
           </legend>
           <div className="choices">
-            {providers.installed.map(({ id, name }) => (
+            {offered.map(({ id, name }) => (
               <Choice
                 key={id}
                 name="provider"
@@ -123,6 +130,7 @@ export function LaunchDialog({ start, providers, onClose, onLaunched }: Props) {
               />
             ))}
           </div>
+          {!provider.path && <p className="dim">This machine lacks {provider.name}, so the other must have it.</p>}
         </fieldset>
         <FolderField ref={folderInput} value={folder} recent={recent} onChange={setFolder} />
         <WhereField where={where} isTrial={rivals !== undefined} onChange={setWhere} />

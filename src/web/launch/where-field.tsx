@@ -37,7 +37,10 @@ const PLACES: Partial<Record<Where, { name: string; fields: Field[] }>> = {
   },
 };
 
-export const isRemote = (where: Where) => ['ssh', 'container', 'kubernetes'].includes(where);
+export function useRemotePlaces(): Where[] {
+  const plugins = usePluginForms('environment').filter(({ manifest }) => manifest.environment?.remote);
+  return ['ssh', 'container', 'kubernetes', ...plugins.map(({ id }): Where => `environment:${id}`)];
+}
 
 /** With `isTrial`, each provider gets a worktree and a branch of its own, so only the base is left to choose. */
 export function WhereField({

@@ -14,7 +14,7 @@ const TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric'
 
 const PERIODS = { 'Any time': '', 'Last hour': '60', 'Last day': '1440' };
 
-function Row({ row: { at, by, name, action, target = '', outcome, rule } }: { row: ActivityRow }) {
+function Row({ row: { at, by, name, session, action, steps, target = '', outcome, rule } }: { row: ActivityRow }) {
   const short = useShortPath();
   const [who, what] = useWorkspace(({ agents, terminals }) =>
     [by, target].map((id) => [...agents, ...terminals].find((each) => each.id === id)?.title),
@@ -23,8 +23,10 @@ function Row({ row: { at, by, name, action, target = '', outcome, rule } }: { ro
   return (
     <tr>
       <td title={time.toLocaleString()}>{TIME.format(time)}</td>
-      <td title={by}>{visible(by === 'person' ? (name ? `${name}, as you` : 'You') : (who ?? name ?? by))}</td>
-      <td className="mono">{action}</td>
+      <td title={session ? `Its session: ${session}` : by}>
+        {visible(by === 'person' ? (name ? `${name}, as you` : 'You') : (who ?? name ?? by))}
+      </td>
+      <td className="mono">{steps ? `${action} (${steps})` : action}</td>
       <td title={target}>{visible(what ?? short(target))}</td>
       <td className={outcome === 'begun' ? 'dim' : 'problem'}>
         {[outcome !== 'begun' && outcome.toLowerCase().replace('_', ' '), rule].filter(Boolean).join(': ')}

@@ -9,6 +9,7 @@ import { visible } from '../../contract/visible.ts';
 import { useSession, useShortPath, useWorkspace } from '../session/session.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { Problem } from '../ui/prose.tsx';
+import { PluginChoices } from './choices.tsx';
 
 function PathForm({
   label,
@@ -92,10 +93,11 @@ function Row({ plugin }: { plugin: Plugin }) {
         </p>
       )}
       <ul aria-label="It may">
-        {reachOf(manifest).map((line) => (
+        {reachOf({ ...manifest, hooks: [] }).map((line) => (
           <li key={line}>{visible(line)}</li>
         ))}
       </ul>
+      <PluginChoices plugin={plugin} />
       {native === 'untrusted' && (
         <p className="dim">
           Trusting it lets its native code run, until any of its files changes. SHA-256: <code>{sha256}</code>

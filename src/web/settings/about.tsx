@@ -4,6 +4,21 @@ import { useSession, useShortPath } from '../session/session.ts';
 import { Command } from '../ui/command.tsx';
 import logo from '../ui/logo.svg';
 
+const ANSWERS = {
+  'What happens when I close this page?':
+    'Terminals and agents run on, as they do when Skerry restarts. After a reboot, agents continue their conversations.',
+  'What can an agent reach?':
+    'Outside a sandbox it runs as you, and can reach whatever you can; the guard only prevents accidents. Each card says which applies.',
+  'How does Skerry know an agent’s status?':
+    'From the hooks or the protocol of its CLI, never from its screen. They are set for each launch, and the CLI’s own settings are left alone.',
+  'What leaves this machine?':
+    'Skerry holds no model, reads no provider’s credentials, and sends nothing unless you set that up. Each agent CLI talks to its own provider.',
+  'What is kept?':
+    'Terminals’ history, agents’ records, the browser’s sign-ins, desktops’ screenshots and the activity record, all in the data folder.',
+  'What can a plugin do?':
+    'Only what it lists, once you enable it. Its native code runs only after you trust it, and until any of its files changes.',
+};
+
 export function About() {
   const { attempt } = useSession();
   const short = useShortPath();
@@ -34,10 +49,14 @@ export function About() {
           </div>
         ))}
       </dl>
-      <p>
-        Terminals and agents run on when this page closes. Skerry holds no model and reads no provider’s credentials. An
-        agent outside a sandbox runs as you, and can reach whatever you can.
-      </p>
+      <section aria-label="Questions">
+        {Object.entries(ANSWERS).map(([question, answer]) => (
+          <details key={question}>
+            <summary>{question}</summary>
+            <p className="dim">{answer}</p>
+          </details>
+        ))}
+      </section>
       <div className="field">
         <span className="label">To check the installation and find the logs</span>
         <Command text="skerry doctor" />

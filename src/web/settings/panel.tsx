@@ -16,12 +16,14 @@ import { Endpoints } from './endpoints.tsx';
 import { Field, type Schema } from './field.tsx';
 import { Keys } from './keys.tsx';
 import { NotificationPermission } from './permission.tsx';
+import { ProfileFinder } from './profile-finder.tsx';
 
 const PAGES = { General: SlidersHorizontal, Agents: Bot, Keyboard, Plugins: Puzzle, Devices: Smartphone, About: Info };
 
 const KEYBOARD: SettingKey[] = [
   'keyPreset',
   'islandHotkey',
+  'shortcutHint',
   'focusOnHover',
   'scrollDirection',
   'terminalScrollDirection',
@@ -82,6 +84,7 @@ export function SettingsPanel({ page, onClose }: Props) {
                   <h3>{title}</h3>
                   {fields(keys)}
                   {keys.includes('notifications') && <NotificationPermission />}
+                  {keys.includes('desktopProfiles') && <ProfileFinder />}
                 </section>
               ))}
               {form && (

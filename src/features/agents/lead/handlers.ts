@@ -1,14 +1,18 @@
 /** The lead is the person's agent in the lead's folder. Nothing runs, and no token is spent, until they start it. */
+import { idOf, isAutomated, nameOf } from '../../../contract/caller.ts';
 import { SkerryError } from '../../../contract/errors.ts';
+import { DENIED } from '../../../contract/refusals.ts';
 import type { Fields } from '../../../contract/registry.ts';
 import type { Call, Handlers, Run } from '../../../kernel/handlers.ts';
+import { findCli } from '../discovery.ts';
 import type { Parts } from '../parts.ts';
 import type { Runs } from '../runs.ts';
+import { scan, SCAN_TERMS } from './scan.ts';
 
 type Verbs = { launch: Run<'agent.launch'>; send: Run<'agent.send'> };
 
 export function createLeadHandlers(
-  { records, terminals, lead: files }: Parts,
+  { records, terminals, providers, inbox, lead: files }: Parts,
   runs: Runs,
   verbs: Verbs,
 ): Handlers<'lead'> {
@@ -56,6 +60,19 @@ export function createLeadHandlers(
       const started = starting.then(() => start(input, call));
       starting = started.catch(() => undefined);
       return started;
+    },
+    // The person is asked under every profile, since it looks beyond any sandbox.
+    async 'lead.scan'(_, { caller, signal }) {
+      if (caller.kind !== 'person' && caller.id !== records.lead()?.id)
+        throw new SkerryError('FORBIDDEN', 'Only the lead may scan the machine. Ask the person for what you need.');
+      if (isAutomated(caller)) {
+        const from = { kind: caller.kind, id: idOf(caller), name: nameOf(caller) };
+        const subject = { type: 'text', lead: 'Wants to look for your projects and tools', text: SCAN_TERMS } as const;
+        const [answer] = await inbox.ask({ from, kind: 'approval', subject, desktopOnly: true }, signal);
+        if (answer === 'deny') throw new SkerryError('DENIED', DENIED);
+      }
+      const env = await terminals.environmentFor({ kind: 'person' });
+      return { view: await scan(providers.all().flatMap((provider) => (findCli(provider, env) ? provider.id : []))) };
     },
     'lead.files': files.create,
   };

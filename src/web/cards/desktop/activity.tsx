@@ -25,9 +25,9 @@ export function RecentActs({ id }: { id: string }) {
     return () => clearInterval(timer);
   }, [call, id]);
 
-  const [last, ...earlier] = rows.map(({ seq, at, by, name, action, outcome }) => {
+  const [last, ...earlier] = rows.map(({ seq, at, by, name, action, steps, outcome }) => {
     const who = name ?? byId(agents, by)?.title ?? (by === 'person' ? 'You' : by);
-    const what = `${action.replace('desktop.', '')}${outcome === 'begun' ? '' : ` (${outcome})`}`;
+    const what = `${steps ?? action.replace('desktop.', '')}${outcome === 'begun' ? '' : ` (${outcome})`}`;
     return { seq, text: `${new Date(at).toLocaleTimeString()} · ${visible(who)} · ${what}` };
   });
 

@@ -1,17 +1,19 @@
 /** A desktop's picture with its take-over and its activity. It fills its parent, on the canvas or in the island. */
 import './screen.css';
-import { Play } from 'lucide-react';
-import { useEffect, useRef, useState, type CSSProperties } from 'react';
+import { Images, Play } from 'lucide-react';
+import { useEffect, useRef, useState, type CSSProperties, type ReactNode } from 'react';
 import type { Desktop } from '../../../contract/desktop.ts';
 import { visible } from '../../../contract/visible.ts';
 import { byId, useSession, useWorkspace } from '../../session/session.ts';
+import { IconButton } from '../../ui/icon-button.tsx';
 import { HoldControl, useHold } from '../hold.tsx';
 import { RecentActs } from './activity.tsx';
 import { AppPicker } from './app-picker.tsx';
 import { Controls } from './controls.tsx';
+import { Gallery } from './gallery.tsx';
 import { showPicture } from './picture.ts';
 
-function Live({ id, width, height }: Pick<Desktop, 'id' | 'width' | 'height'>) {
+function Live({ id, width, height, children }: Pick<Desktop, 'id' | 'width' | 'height'> & { children: ReactNode }) {
   const { transport, toasts } = useSession();
   const hold = useHold(id);
   const holder = useRef<HTMLDivElement>(null);
@@ -48,6 +50,7 @@ function Live({ id, width, height }: Pick<Desktop, 'id' | 'width' | 'height'>) {
       </div>
       <footer className="desktop-bar">
         {lease === undefined ? <RecentActs id={id} /> : <AppPicker id={id} />}
+        {lease === undefined && children}
         <HoldControl hold={hold} />
       </footer>
     </>
@@ -57,13 +60,19 @@ function Live({ id, width, height }: Pick<Desktop, 'id' | 'width' | 'height'>) {
 export function DesktopScreen({ id }: { id: string }) {
   const { attempt } = useSession();
   const desktop = useWorkspace(({ desktops }) => byId(desktops, id));
+  const [isPast, setPast] = useState(false);
   if (!desktop) return null;
   const { status, problem, width, height } = desktop;
+  const toGallery = <IconButton icon={Images} label="Past screenshots" onClick={() => setPast(true)} />;
 
   return (
     <div className="desktop-screen">
-      {status === 'running' ? (
-        <Live id={id} width={width} height={height} />
+      {isPast ? (
+        <Gallery id={id} onClose={() => setPast(false)} />
+      ) : status === 'running' ? (
+        <Live id={id} width={width} height={height}>
+          {toGallery}
+        </Live>
       ) : (
         <div className="desktop-idle">
           <p>
@@ -74,6 +83,7 @@ export function DesktopScreen({ id }: { id: string }) {
               <Play size={14} /> Start
             </button>
           )}
+          {toGallery}
         </div>
       )}
     </div>
