@@ -1,6 +1,11 @@
+import { join } from 'node:path';
 import axe from 'axe-core';
+import { expect } from 'vitest';
 
-export async function seriousFindings(page) {
+/** With SHOTS naming a folder, each screen's picture is left there. */
+const { SHOTS } = process.env;
+
+async function seriousFindings(page) {
   await page.evaluate(`window.axe || (() => {${axe.source}})()`);
   const { violations } = await page.evaluate(async () => {
     const finite = document.getAnimations().filter(({ effect }) => effect.getTiming().iterations !== Infinity);
@@ -13,4 +18,13 @@ export async function seriousFindings(page) {
     .flatMap(({ id, nodes }) =>
       nodes.map(({ html, any }) => `${id}: ${html.slice(0, 140)} ${any[0]?.data?.contrastRatio ?? ''}`),
     );
+}
+
+/** Checks what the page shows now, in both themes. A finding fails the test, which still goes on to its other screens. */
+export async function checkScreen(page, screen: string) {
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    expect.soft(await seriousFindings(page), `${screen}, ${colorScheme}`).toEqual([]);
+    if (SHOTS) await page.screenshot({ path: join(SHOTS, `${screen}-${colorScheme}.png`), scale: 'css' });
+  }
 }

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { NOTICE_TEXT } from '../demo/visitor.ts';
 import { openDemo } from '../demo/workspace.ts';
 
 test('the demo is labelled, and its agents really fix their faults once they are allowed to', async () => {
@@ -24,4 +25,12 @@ test('the demo is labelled, and its agents really fix their faults once they are
   const question = (await skerry.call('inbox.list', {})).items.find(({ asker }) => asker === run.name);
   await skerry.call('inbox.answer', { id: question.id, answer: 'Review it' });
   expect((await skerry.call('workflow.wait', { id: run.id })).result).toContain('an empty cart');
+
+  const asked = async () => (await skerry.call('inbox.list', {})).items.find(({ asker }) => asker.includes('the hub'));
+  await expect.poll(asked).toBeDefined();
+  await skerry.call('inbox.answer', { id: (await asked()).id, answer: 'allow' });
+  const [{ id }] = (await skerry.call('desktop.list', {})).desktops;
+  await expect
+    .poll(async () => (await skerry.call('desktop.look', { id })).view)
+    .toContain(JSON.stringify(NOTICE_TEXT));
 });

@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { seriousFindings } from '../harness/axe.ts';
 import { openCanvas } from '../harness/browser.ts';
 import { hold } from '../harness/model/script.ts';
 import { test } from '../harness/page-fixtures.ts';
@@ -21,7 +20,6 @@ test('it pairs by its second address, works an agent and a terminal, and the pro
   const button = (name) => page.getByRole('button', { name, exact: true });
   const follow = (name) => page.getByRole('link', { name }).click();
   const shows = (text) => page.getByText(text).first().waitFor();
-  const isAccessible = async () => expect(await seriousFindings(page)).toEqual([]);
   async function say(text: string) {
     await page.getByRole('textbox', { name: 'Message' }).fill(text);
     await button('Send').tap();
@@ -44,7 +42,6 @@ test('it pairs by its second address, works an agent and a terminal, and the pro
   const prompt = model.script('plant a marigold', { shell: 'touch marigold.txt' }, { say: 'It is **planted**.' });
   await follow('New agent');
   await page.getByLabel('Task').fill(prompt);
-  await isAccessible();
   await button('Launch').tap();
   await page.getByRole('link', { name: 'Terminal' }).waitFor();
   await follow('Back');
@@ -60,7 +57,6 @@ test('it pairs by its second address, works an agent and a terminal, and the pro
   expect(await button('Allow').count()).toBe(0);
   await skerry.call('device.grant', { id: device.id, grants: device.grants });
   await button('Allow').waitFor();
-  await isAccessible();
 
   // The answer arrives, its reply is lost, and the phone comes back without sending it again.
   proxy.dropsReplies = true;
@@ -75,7 +71,6 @@ test('it pairs by its second address, works an agent and a terminal, and the pro
   await say(model.script('dig for ever', { say: 'Digging', until: hold().until }));
   await expect.poll(() => model.promptsBeside('dig for ever')).not.toEqual([]);
   await page.getByLabel('Interrupt it with this message').check();
-  await isAccessible();
   await say(model.script('water it', { say: 'Watered.' }));
   await shows('Watered.');
 
@@ -91,7 +86,6 @@ test('it pairs by its second address, works an agent and a terminal, and the pro
   await page.getByLabel('Line').fill('stty size');
   await page.keyboard.press('Enter');
   await shows('50 200');
-  await isAccessible();
   await button('Up').tap();
   await button('Enter').tap();
   await expect.poll(async () => (await skerry.read(id)).match(/50 200/g)).toHaveLength(2);

@@ -4,6 +4,7 @@ import type { Agent, AgentStatus } from '../../contract/agent.ts';
 import type { Notice } from '../../contract/attention.ts';
 import { isRun } from '../../contract/caller.ts';
 import type { Event } from '../../contract/event.ts';
+import { briefDetail } from '../../contract/narration.ts';
 import type { Fields } from '../../contract/registry.ts';
 import { visible } from '../../contract/visible.ts';
 import type { Run } from '../../contract/workflow.ts';
@@ -65,12 +66,12 @@ export function startAttention({ events, masker, log }: Kernel, settings: Settin
   }
 
   function onAgent(agent: Agent) {
-    const { id, status, title, detail } = agent;
+    const { id, status, title } = agent;
     const before = agents.get(id)?.status;
     agents.set(id, agent);
     if (status === before) return;
     // A step that fails or finishes is its run's business.
-    if (isNews(status) && !(status === 'failed' && isRun(agent.owner))) raise(id, status, title, detail);
+    if (isNews(status) && !(status === 'failed' && isRun(agent.owner))) raise(id, status, title, briefDetail(agent));
     else if (status === 'working' || before === 'needs-you') settle(id);
   }
 

@@ -100,12 +100,19 @@ function Request({
                 Always here
               </button>
             )}
-            <button className="button" aria-disabled={deaf} aria-keyshortcuts="N" onClick={() => send('deny')}>
-              Deny <kbd aria-hidden>N</kbd>
-            </button>
-            <button className="button primary" aria-disabled={deaf} aria-keyshortcuts="Y" onClick={() => send('allow')}>
-              Allow <kbd aria-hidden>Y</kbd>
-            </button>
+            <span className="request-verdicts">
+              <button className="button" aria-disabled={deaf} aria-keyshortcuts="N" onClick={() => send('deny')}>
+                Deny <kbd aria-hidden>N</kbd>
+              </button>
+              <button
+                className="button primary"
+                aria-disabled={deaf}
+                aria-keyshortcuts="Y"
+                onClick={() => send('allow')}
+              >
+                Allow <kbd aria-hidden>Y</kbd>
+              </button>
+            </span>
           </div>
         </>
       )}

@@ -91,9 +91,6 @@ export function Grid() {
         <Tile icon={Link} name="Connect AI" onClick={() => move({ type: 'go', view: 'connect' })} />
         {openUrl && <Tile icon={Frame} name="Canvas" onClick={openCanvas} />}
       </nav>
-      {widgets.map((name) => (
-        <PluginFrame key={name} name={name} />
-      ))}
       <ul className="island-list" aria-label="Agents">
         <RunRows runs={runs.filter(({ status }) => status === 'running')} />
         {agents
@@ -106,6 +103,9 @@ export function Grid() {
       {agents.length + runs.length === 0 && (
         <p className="island-empty">Open Chat to give the lead a task, or to start an agent.</p>
       )}
+      {widgets.map((name) => (
+        <PluginFrame key={name} name={name} />
+      ))}
     </>
   );
 }

@@ -22,7 +22,7 @@ export function Review() {
       </h2>
       <div className="island-screen">
         <div className="diff">
-          <Changes agent={agent} review={review} rivals={[]} />
+          <Changes agent={agent} review={review} rivals={[]} isNarrow />
         </div>
       </div>
     </>

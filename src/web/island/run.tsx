@@ -1,6 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { visible } from '../../contract/visible.ts';
+import { Requests } from '../inbox/request.tsx';
 import { byId, useSession, useWorkspace } from '../session/session.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Mark } from '../ui/mark.tsx';
@@ -12,6 +13,7 @@ export function RunPanel() {
   const { attempt } = useSession();
   const { tab: id = '', move } = useIsland();
   const run = useWorkspace(({ runs }) => byId(runs, id));
+  const items = useWorkspace((workspace) => workspace.items.filter(({ askerId }) => askerId === id));
   const [isAsking, setAsking] = useState(false);
   if (!run) return <p className="island-empty">This run was removed.</p>;
   return (
@@ -31,11 +33,10 @@ export function RunPanel() {
           </button>
         )}
       </h2>
-      <RunView
-        run={run}
-        visit={(tab) => move({ type: 'enter', tab })}
-        openInbox={() => move({ type: 'go', view: 'inbox' })}
-      />
+      <RunView run={run} visit={(tab) => move({ type: 'enter', tab })} />
+      <div className="island-standing">
+        <Requests items={items} />
+      </div>
     </>
   );
 }

@@ -1,6 +1,7 @@
 /** For very small screens, such as glasses: lines of text, with what needs the person first. */
+import { briefDetail } from '../../contract/narration.ts';
 import { visible } from '../../contract/visible.ts';
-import { useWorkspace } from '../session/session.ts';
+import { byId, useWorkspace } from '../session/session.ts';
 import { AGENT_LOOKS } from '../ui/status.tsx';
 import { Warnings } from './frame.tsx';
 import { byUrgency } from './overview.tsx';
@@ -13,9 +14,10 @@ export function Glance() {
     <main className="phone-glance" aria-label="Glance">
       <Warnings />
       <h1>{items.length === 0 ? 'Nothing needs you' : `${items.length} waiting for you`}</h1>
-      {items.map(({ id, asker, title }) => (
-        <p key={id}>{visible(`! ${asker}: ${title}`)}</p>
-      ))}
+      {items.map(({ id, asker, agentId = '', title }) => {
+        const agent = byId(agents, agentId);
+        return <p key={id}>{visible(`! ${asker}: ${agent ? briefDetail({ ...agent, detail: title }) : title}`)}</p>;
+      })}
       {others.map(({ id, title, status }) => (
         <p key={id} className="truncate">
           {visible(`${AGENT_LOOKS[status].word}: ${title}`)}

@@ -18,16 +18,18 @@ const SPLIT_KEY = 'skerry.sideBySide';
 
 type Span = { turn?: number; against?: string };
 
+type Props = { agent: Agent; review: Review; rivals: Agent[]; isNarrow?: boolean };
+
 const timeOf = (at: number) => new Date(at).toLocaleTimeString(undefined, { timeStyle: 'short' });
 
-export function Changes({ agent, review, rivals }: { agent: Agent; review: Review; rivals: Agent[] }) {
+export function Changes({ agent, review, rivals, isNarrow }: Props) {
   const { id, status, environment } = agent;
   const { call } = useSession();
   const { busy, error, submit } = useSubmit();
   const drafts = useDrafts(id);
   const [span, setSpan] = useState<Span>({});
   const [path, setPath] = useState<string>();
-  const [isSplit, setSplit] = useState(() => localStorage.getItem(SPLIT_KEY) !== 'no');
+  const [isSplit, setSplit] = useState(() => !isNarrow && localStorage.getItem(SPLIT_KEY) !== 'no');
   const listing = useLoaded('review.files', { id, ...span }, JSON.stringify(review));
   const turns = useLoaded('review.turns', { id }, `${review.tree} ${status}`).output?.turns ?? [];
   const { trees = '', files = [] } = listing.output ?? {};
@@ -37,7 +39,7 @@ export function Changes({ agent, review, rivals }: { agent: Agent; review: Revie
   const all = environment?.base ? `All changes from ${environment.base}` : 'Uncommitted changes';
 
   function toggleSplit() {
-    localStorage.setItem(SPLIT_KEY, isSplit ? 'no' : 'yes');
+    if (!isNarrow) localStorage.setItem(SPLIT_KEY, isSplit ? 'no' : 'yes');
     setSplit(!isSplit);
   }
 

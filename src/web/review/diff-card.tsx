@@ -32,7 +32,7 @@ export function DiffCard({ id: cardId }: CardProps) {
   return (
     <CardFrame
       mark="diff"
-      title={agent.title}
+      title={`Changes: ${agent.title}`}
       facts={facts}
       // Amber is for the card that has the request.
       look={{ ...AGENT_LOOKS[agent.status], tone: 'calm' }}

@@ -40,10 +40,12 @@ function Cell({ line, numbers, path, drafts, tokens }: Shared & { line?: Line; n
       <button
         aria-label={`Comment on ${spot.side === 'old' ? 'removed ' : ''}line ${spot.line}`}
         title="Comment on this line"
+        // Side by side, an unchanged line is there twice.
+        tabIndex={numbers.includes(spot.side) ? 0 : -1}
         onClick={() => drafts.all.some((each) => isAt(each, spot)) || drafts.write(spot, '')}
       >
         {numbers.map((side) => (
-          <span key={side}>{line[side]}</span>
+          <span key={side} data-number={line[side]} />
         ))}
         <b>{SIGNS[line.kind]}</b>
       </button>

@@ -1,6 +1,6 @@
 /** When the control that has the keyboard goes away, as an answered request does, the keyboard stays in its card or panel. */
 
-const HOLDER = '.card, .island-panel, .home';
+export const holderOf = (control: Element) => control.closest<HTMLElement>('.card, .island-panel, .home');
 
 function heirOf(lost: Element, holder: HTMLElement) {
   // Someone who was typing must not find their next letter answering an approval.
@@ -14,7 +14,7 @@ export function keepFocus() {
   function follow({ target }: FocusEvent) {
     watch?.disconnect();
     const focused = target as Element;
-    const holder = focused.closest<HTMLElement>(HOLDER);
+    const holder = holderOf(focused);
     if (!holder) return;
     watch = new MutationObserver(() => {
       if (!focused.isConnected && document.activeElement === document.body)

@@ -1,5 +1,6 @@
 import { Dialog } from '@base-ui/react/dialog';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { holderOf } from './keep-focus.ts';
 
 type Props = { title: string; wide?: boolean; onClose: () => void; children: ReactNode };
 
@@ -11,11 +12,18 @@ export function Modal({
   children,
   ...focus
 }: Props & Pick<Dialog.Popup.Props, 'initialFocus' | 'finalFocus'>) {
+  // What the dialog does may remove the button that opened it.
+  const [opener] = useState(() => document.activeElement ?? document.body);
+  const [holder] = useState(() => holderOf(opener));
   return (
     <Dialog.Root open disablePointerDismissal onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Backdrop className="scrim" />
-        <Dialog.Popup className={wide ? 'dialog panel wide' : 'dialog panel'} {...focus}>
+        <Dialog.Popup
+          className={wide ? 'dialog panel wide' : 'dialog panel'}
+          finalFocus={() => opener.isConnected || (holder ?? true)}
+          {...focus}
+        >
           <Dialog.Title>{title}</Dialog.Title>
           {children}
         </Dialog.Popup>

@@ -1,5 +1,5 @@
 import './run.css';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import { messageOf } from '../../contract/errors.ts';
 import { visible } from '../../contract/visible.ts';
 import { FolderField } from '../launch/folder-field.tsx';
@@ -24,6 +24,7 @@ export function RunDialog({ onClose, onBegun }: { onClose: () => void; onBegun: 
   const recent = useReply('folder.list', {})?.folders.map(({ path }) => short(path)) ?? [];
   const [folder, setFolder] = useState<string>();
   const [plan, setPlan] = useState<string>();
+  const hasBegun = useRef(false);
   const cwd = folder ?? recent[0] ?? '~';
 
   async function run(form: FormData) {
@@ -33,12 +34,13 @@ export function RunDialog({ onClose, onBegun }: { onClose: () => void; onBegun: 
     setPlan(undefined);
     const { id, view } = await call('workflow.run', { file, cwd, args: parseArgs(field('args')), dryRun });
     if (dryRun) return setPlan(view);
+    hasBegun.current = true;
     onClose();
     return onBegun(id);
   }
 
   return (
-    <Modal title="Run a workflow" wide onClose={onClose}>
+    <Modal title="Run a workflow" wide onClose={onClose} finalFocus={() => !hasBegun.current}>
       <form
         onSubmit={(event) => {
           event.preventDefault();

@@ -37,11 +37,11 @@ export function runSummary({ phases, tokens, costUsd, status }: Run) {
   return parts.filter(Boolean).join(' · ');
 }
 
-type Links = { visit: (agentId: string) => void; openInbox?: () => void };
+type Links = { visit: (agentId: string) => void };
 
-function StepRow({ step: { label, agentId = '', asks, error }, visit, openInbox }: { step: Step } & Links) {
+function StepRow({ step: { label, agentId = '', asks, error }, visit }: { step: Step } & Links) {
   const status = useWorkspace(({ agents }) => (asks ? 'needs-you' : byId(agents, agentId)?.status));
-  const open = asks ? openInbox : status && (() => visit(agentId));
+  const open = asks ? undefined : status && (() => visit(agentId));
   return (
     <li>
       <button className="run-step" disabled={!open} title={error} onClick={open}>

@@ -62,8 +62,8 @@ export function createFinder(id: string, xterm: Terminal, history: History, { se
     results,
     search,
     step,
-    /** A new snapshot has none of the old one's marks. */
-    onSnapshot: () => query && restart(),
+    /** A new snapshot has none of the old one's marks. If it is the first, it also tells whether there are older rows. */
+    onSnapshot: () => query && (results.getState().isSearching ? restart() : search(query)),
     /** The match stays selected, for copying. */
     stop() {
       clearTimeout(pause);
