@@ -11,7 +11,7 @@ import { measure as hub } from './hub.ts';
 import { measure as messages } from './messages.ts';
 import { measure as phone } from './phone.ts';
 import { measure as plugins } from './plugins.ts';
-import { measure as scale } from './scale.ts';
+import { measure as scale } from './scale/index.ts';
 import { measure as stop } from './stop.ts';
 import { measure as terminals } from './terminals/index.ts';
 import { measure as waking } from './waking.ts';

@@ -1,5 +1,5 @@
 /** What plugins cost: twenty services at a start, and a tool call's way through one. */
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { connectMcp, overHttp, useTool } from '../test/harness/mcp.ts';
 import { activate, writePlugin } from '../test/harness/plugins.ts';
 import type { Skerry } from '../test/harness/skerry.ts';
 import { median, ms, row, timed, withSkerry } from './measure.ts';
@@ -46,15 +46,8 @@ async function startUp(bare: Skerry, full: Skerry) {
 
 async function toolCall(skerry: Skerry) {
   const { token } = await skerry.call('link.create', { name: 'bench', profile: 'auto' });
-  const client = new Client({ name: 'bench', version: '1' });
-  const requestInit = { headers: { authorization: `Bearer ${token}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${skerry.session().url}/mcp`), { requestInit }));
-
-  const timeCall = (name: string, input: Record<string, unknown>) =>
-    timed(async () => {
-      const reply = await client.callTool({ name, arguments: input });
-      if (reply.isError) throw new Error(JSON.stringify(reply.content));
-    });
+  const client = await connectMcp(overHttp({ url: skerry.session().url, token }));
+  const timeCall = (name: string, input: object) => timed(() => useTool(client, name, input));
   const [builtIn, ofPlugin] = [[], []];
   for (let round = 0; round < CALLS; round++) {
     builtIn.push(await timeCall('terminal_list', {}));

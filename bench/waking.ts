@@ -4,13 +4,13 @@ import { Agent } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { countTokens } from 'gpt-tokenizer';
 import { httpCall } from '../src/client/http.ts';
 import { actions } from '../src/contract/registry.ts';
 import { environmentOf, allProcesses } from '../src/platform/processes.ts';
 import { launchBrowser, newPage, openIsland } from '../test/harness/browser.ts';
 import { startDisplay } from '../test/harness/display.ts';
+import { connectMcp, overHttp } from '../test/harness/mcp.ts';
 import { hold } from '../test/harness/model/script.ts';
 import { startModel } from '../test/harness/model/server.ts';
 import type { Skerry } from '../test/harness/skerry.ts';
@@ -45,10 +45,8 @@ async function latency({ id, asAgent, asPerson }) {
   return row('A message to an agent in event.wait, p95', ms(p95), 'under 10 ms', p95 < 10);
 }
 
-async function toolList({ url, token }) {
-  const client = new Client({ name: 'bench', version: '1' });
-  const requestInit = { headers: { authorization: `Bearer ${token}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit }));
+async function toolList(agent) {
+  const client = await connectMcp(overHttp(agent));
   const { tools } = await client.listTools();
   await client.close();
   const tokens = countTokens(JSON.stringify(tools));

@@ -1,9 +1,10 @@
 /** Each tool as a model would use it. `said` gets every request and reply, as the text that the model pays for. */
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { findChromium } from '../../test/harness/browser.ts';
+import { connectMcp } from '../../test/harness/mcp.ts';
 import { offline } from '../../test/harness/offline.ts';
 import { run, type Skerry } from '../../test/harness/skerry.ts';
 import { answering } from '../../test/harness/tabs.ts';
@@ -31,8 +32,7 @@ const VIEWPORT = [1100, 680];
 const envOf = (skerry: Skerry) => offline(skerry, { NO_PROXY: '127.0.0.1,localhost' });
 
 async function mcp(transport, said: string[]) {
-  const client = new Client({ name: 'bench', version: '1' });
-  await client.connect(transport);
+  const client = await connectMcp(transport);
   async function use(name: string, input: object, heard = said) {
     const { content, isError } = await client.callTool({ name, arguments: input });
     const text = content.map((part) => part.text).join('\n');

@@ -1,6 +1,7 @@
 /**
  * For tests of scale: a shell script in Claude Code's place, which sends that CLI's signals through the real hook program.
- * It notes in its folder's `ledger` each word of the form `m-1` that it is given. For one like `ask-1` it asks permission.
+ * It notes in its folder's `ledger` each word of the form `m-1` that it is given. For one like `ask-1` it asks permission,
+ * and on `wait-1` it works until a key comes, and notes when that was.
  */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,9 +10,10 @@ import { ROOT, type Sandbox } from './sandbox.ts';
 const SCRIPT = String.raw`#!/bin/bash
 signal() { node "${ROOT}/dist/hook.cjs" <<< '{"session_id":"s","hook_event_name":"'$1'"'$2'}'; }
 take() {
-  [[ $1 =~ (m|ask|step)-[0-9]+ ]] && word=$BASH_REMATCH || word=
+  [[ $1 =~ (m|ask|step|wait)-[0-9]+ ]] && word=$BASH_REMATCH || word=
   echo "got $word" >> ledger
   signal UserPromptSubmit
+  [[ $word == wait-* ]] && read -rn 1 && echo "stopped $EPOCHREALTIME" >> ledger
   [[ $word == ask-* ]] && [[ $(signal PermissionRequest ',"tool_name":"Bash","tool_input":{"command":"touch '$word'"}') == *allow* ]] &&
     echo "allowed $word" >> ledger
   printf '\r\nDone with %s\r\n' "$word"

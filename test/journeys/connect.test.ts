@@ -1,11 +1,11 @@
 /** What an agent outside Skerry is given: the guide, an MCP entry, and a short list of tools. */
 import { lstatSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { countTokens } from 'gpt-tokenizer';
 import { describe, expect, onTestFinished } from 'vitest';
 import { test } from '../harness/fixtures.ts';
+import { connectMcp } from '../harness/mcp.ts';
 import { run } from '../harness/skerry.ts';
 
 test('the guide needs no daemon, and has only what an agent may call', async ({ fresh }) => {
@@ -19,8 +19,7 @@ test('the guide needs no daemon, and has only what an agent may call', async ({ 
 
 test('the printed entry makes a host a link, with a short tool list that reaches every action', async ({ skerry }) => {
   const { command, args, env } = JSON.parse((await skerry.json('connect', 'cursor')).entry).mcpServers.skerry;
-  const client = new Client({ name: 'test', version: '1' });
-  await client.connect(new StdioClientTransport({ command, args, env, cwd: skerry.project }));
+  const client = await connectMcp(new StdioClientTransport({ command, args, env, cwd: skerry.project }));
   onTestFinished(() => client.close());
 
   expect((await client.listResourceTemplates()).resourceTemplates).toEqual([]);

@@ -2,13 +2,12 @@
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { routes } from '../../src/contract/routes.ts';
 import { cardOf, openCanvas } from '../harness/browser.ts';
 import { failure, linkTo, startDesktop } from '../harness/desktops.ts';
+import { connectMcp, overStdio } from '../harness/mcp.ts';
 import { test } from '../harness/page-fixtures.ts';
 
 test('the card only shows until the person takes over, and marks a stale picture', async ({ skerry, page }) => {
@@ -83,9 +82,7 @@ test('the socket refuses input with an old lease or picture', async ({ skerry })
 test('show_screen gives a host a live view, which can stop agents and cannot resume them', async ({ skerry, page }) => {
   const { id } = await startDesktop(skerry);
   async function connect(capabilities = {}) {
-    const client = new Client({ name: 'host', version: '1' }, { capabilities });
-    const [command, ...args] = [...skerry.command, 'mcp'];
-    await client.connect(new StdioClientTransport({ command, args, env: skerry.env }));
+    const client = await connectMcp(overStdio(skerry), capabilities);
     onTestFinished(() => client.close());
     return { client, tools: new Map((await client.listTools()).tools.map((tool) => [tool.name, tool])) };
   }

@@ -4,12 +4,12 @@ import { existsSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { addressOf, digestOf, hubRoutes, passFor } from '../../src/contract/hub.ts';
 import { markOf, MAX_OPEN_CALLS, MAX_RELAYED_BYTES } from '../../src/contract/relay.ts';
 import { FORMS, HUB_KEY, startHub } from '../harness/hub.ts';
+import { connectMcp, overHttp } from '../harness/mcp.ts';
 import { createSandbox } from '../harness/sandbox.ts';
 import { skerryIn } from '../harness/skerry.ts';
 import { answering } from '../harness/tabs.ts';
@@ -50,9 +50,7 @@ describe.each(Object.keys(FORMS))('on %s', (form) => {
 
   test('an MCP client drives a terminal across restarts of the hub and the daemon', async () => {
     const made = await link();
-    const client = new Client({ name: 'test', version: '1' });
-    const requestInit = { headers: bearer(made.token) };
-    await client.connect(new StreamableHTTPClientTransport(new URL(`${made.url}/mcp`), { requestInit }));
+    const client = await connectMcp(overHttp(made));
     onTestFinished(() => client.close());
     const use = async (name, input) => JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);
     expect((await client.listTools()).tools.map(({ name }) => name)).toContain('terminal_open');

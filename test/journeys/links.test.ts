@@ -2,11 +2,12 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { test } from '../harness/fixtures.ts';
+import { connectMcp } from '../harness/mcp.ts';
 
 async function link(skerry, options = {}) {
   const made = await skerry.call('link.create', { name: 'Outsider', cwd: skerry.project, ...options });
@@ -20,8 +21,7 @@ async function nextItem(skerry) {
 }
 
 async function mcp(transport) {
-  const client = new Client({ name: 'test', version: '1' });
-  await client.connect(transport);
+  const client = await connectMcp(transport);
   onTestFinished(() => client.close());
   const use = async (name: string, input = {}) =>
     JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);

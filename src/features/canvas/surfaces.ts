@@ -1,5 +1,5 @@
-import { SIDES } from '../../contract/limits.ts';
 /** A plugin's cards and Home widgets come when it is enabled, and go when it is disabled. */
+import { SIDES } from '../../contract/limits.ts';
 import { parsePluginName, pluginName } from '../../contract/permissions.ts';
 import type { Surface } from '../../contract/plugin-manifest.ts';
 import type { Plugin } from '../../contract/plugin.ts';

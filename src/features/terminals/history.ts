@@ -39,13 +39,7 @@ async function* pieces({ keeper, id }: History, from: number, end: number) {
 export async function bytesOf(history: History, from: number, end: number) {
   const parts: Buffer[] = [];
   for await (const { bytes } of pieces(history, from, end)) parts.push(bytes);
-  return Buffer.concat(parts);
-}
-
-/** Whether the alternate screen shows after some output, as its last switch says, or else its beginning. */
-export function endsInAlternate(bytes: Buffer, before: boolean) {
-  const [on, off] = [bytes.lastIndexOf(ALTERNATE_ON), bytes.lastIndexOf(ALTERNATE_OFF)];
-  return on === off ? before : on > off;
+  return parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
 }
 
 /** Brings an emulation up to `end`, through each change of size. With `afterSlice`, no line is passed over. */
@@ -61,14 +55,25 @@ export async function replay(history: History, emulation: Emulation, end: number
   while (emulation.backlogBytes + marks.length > 0 && !emulation.work('empty', afterSlice)) await pause();
 }
 
-/** Whether a range begins on the alternate screen, as its first switch shows, or else its end. */
-export async function beginsInAlternate(history: History, from: number, end: number, atEnd: boolean) {
+/** Whether the alternate screen shows after some output, as its last switch says, or else its beginning. */
+export function endsInAlternate(bytes: Buffer, before: boolean) {
+  const [on, off] = [bytes.lastIndexOf(ALTERNATE_ON), bytes.lastIndexOf(ALTERNATE_OFF)];
+  return on === off ? before : on > off;
+}
+
+/** Whether it showed before some output, if that has a switch to tell by. */
+export function beginsInAlternate(bytes: Buffer) {
+  const [on, off] = [bytes.indexOf(ALTERNATE_ON), bytes.indexOf(ALTERNATE_OFF)];
+  return on === off ? undefined : on < 0 || (off >= 0 && off < on);
+}
+
+async function isAlternateAt(history: History, from: number, { offset, isAlternate }: Moment) {
   if (from === 0) return false;
-  for await (const { bytes } of pieces(history, from, end)) {
-    const [on, off] = [bytes.indexOf(ALTERNATE_ON), bytes.indexOf(ALTERNATE_OFF)];
-    if (on >= 0 || off >= 0) return on < 0 || (off >= 0 && off < on);
+  for await (const { bytes } of pieces(history, from, offset)) {
+    const begins = beginsInAlternate(bytes);
+    if (begins !== undefined) return begins;
   }
-  return atEnd;
+  return isAlternate;
 }
 
 /** A text that was built up bit by bit is held as all those bits, at thirty times the size. */
@@ -104,10 +109,11 @@ export async function renderRange(
 type Moment = { offset: number; isAlternate: boolean };
 
 /** The last `count` rows above the screen at a moment. Ever longer tails of the output are replayed until one has enough. */
-export async function rowsAbove(history: History, { offset: end, isAlternate }: Moment, count: number, render: Render) {
+export async function rowsAbove(history: History, moment: Moment, count: number, render: Render) {
+  const end = moment.offset;
   for (let length = FIRST_TAIL_BYTES; ;) {
     const from = Math.max(history.start, end - Math.ceil(length));
-    const inAlternate = await beginsInAlternate(history, from, end, isAlternate);
+    const inAlternate = await isAlternateAt(history, from, moment);
     const { rows, erased, cut } = await renderRange(history, { from, end, inAlternate }, render, count);
     // A replay that starts in the middle may draw its first screen wrongly.
     const doubtful = from === history.start || erased || cut ? 0 : sizeAt(history.marks, from).rows;

@@ -20,7 +20,10 @@ const REDRAWING = /[\x1b\x08]|\r(?![\r\n]|$)/;
 /** All up to the last sequence that erases the scrollback. */
 const ERASED = /^[^]*\x1b(?:\[3J|c)/;
 
-const patternFor = (text: string) => new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), 'iu');
+const isAscii = (text: string) => Buffer.byteLength(text) === text.length;
+
+const patternFor = (text: string) =>
+  new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), isAscii(text) ? 'i' : 'iu');
 
 /** The block that ends at `end`. It starts with a line, or in an endless line `overlap` bytes into the block before it. */
 async function blockBefore(history: History, end: number, overlap: number) {
@@ -47,21 +50,13 @@ export async function* writtenBlocks(history: History, text: string) {
   }
 }
 
-type Stretch = { from: number; end: number; bytes: Buffer; endsInAlternate: boolean };
-type Shown = { text: string; inAlternate: boolean };
+type Stretch = { from: number; end: number; bytes: Buffer; inAlternate: boolean };
 
-/** What a stretch of output showed. `isWorthIt` can spare emulating it. */
-async function shownIn(history: History, stretch: Stretch, isWorthIt = (_text: string) => true): Promise<Shown> {
-  const { from, end } = stretch;
+async function shownIn(history: History, stretch: Stretch) {
   const text = stretch.bytes.toString().replace(STYLES, '');
-  const redraws = REDRAWING.test(text);
-  const inAlternate = redraws
-    ? await beginsInAlternate(history, from, end, stretch.endsInAlternate)
-    : stretch.endsInAlternate;
-  if (!redraws && !inAlternate) return { text, inAlternate };
-  if (!isWorthIt(text)) return { text: '', inAlternate };
-  const { rows, lastScreen } = await renderRange(history, { from, end, inAlternate }, textOfRow);
-  return { text: linesOf(rows.concat(lastScreen)).join('\n'), inAlternate };
+  if (!stretch.inAlternate && !REDRAWING.test(text)) return text;
+  const { rows, lastScreen } = await renderRange(history, stretch, textOfRow);
+  return linesOf(rows.concat(lastScreen)).join('\n');
 }
 
 /** A block ends with a line if it can, and is read with a little of the one before in case it cannot. */
@@ -75,51 +70,50 @@ export const sourceOf = (history: History): Source => ({
     const cut = until - start === BLOCK_BYTES && rest < Math.min(BLOCK_BYTES / 2, all.length) ? rest : 0;
     const [bytes, end] = [all.subarray(0, all.length - cut), until - cut];
     const isAlternate = endsInAlternate(bytes, stateBefore === ALTERNATE);
-    const { text } = await shownIn(history, { from, end, bytes, endsInAlternate: isAlternate });
+    const text = await shownIn(history, { from, end, bytes, inAlternate: beginsInAlternate(bytes) ?? isAlternate });
     return { end, text, state: isAlternate ? ALTERNATE : '' };
   },
 });
 
-/** The texts that may hold `query`, newest first: all that is not indexed yet, and the blocks that the index names. */
-async function* candidates(history: History, index: SearchIndex, query: string) {
+/** The output that may show `query`, newest first: all that is not indexed yet, and the blocks that the index names. */
+async function* candidates(history: History, index: SearchIndex, query: string): AsyncGenerator<Stretch> {
   const { indexedTo, blocks } = index.narrow(history.id, history.end, query);
   const overlap = Buffer.byteLength(query) - 1;
   const rest = { ...history, start: Math.max(history.start, indexedTo - overlap) };
 
-  for (let end = history.end, isAlternate = false; end > Math.max(indexedTo, history.start);) {
-    const { nextEnd, ...block } = await blockBefore(rest, end, overlap);
-    const isNewest = end === history.end;
-    const stretch = { ...block, end, endsInAlternate: isAlternate };
-    const { text, inAlternate }: Shown = await shownIn(history, stretch, (raw) => mayShow(raw, query, isNewest));
-    yield text;
-    [end, isAlternate] = [nextEnd, inAlternate];
+  for (let end = history.end, inAlternate = false; end > Math.max(indexedTo, history.start);) {
+    const { nextEnd, from, bytes } = await blockBefore(rest, end, overlap);
+    inAlternate = beginsInAlternate(bytes) ?? inAlternate;
+    yield { from, end, bytes, inAlternate };
+    end = nextEnd;
   }
   for (const { start, end, state } of blocks.filter((block) => block.end > history.start)) {
     const from = Math.max(history.start, start - overlap);
     const bytes = await bytesOf(history, from, end);
-    yield (await shownIn(history, { from, end, bytes, endsInAlternate: state === ALTERNATE })).text;
+    yield { from, end, bytes, inAlternate: beginsInAlternate(bytes) ?? state === ALTERNATE };
   }
+}
+
+/**
+ * Decoding and emulating are slow, so they are spared where a word was never written whole. In an edited line,
+ * and on a screen that may still be showing, it is enough that each of its letters was.
+ */
+function mayShow(bytes: Buffer, query: string, isNewest: boolean) {
+  const written = bytes.toString(isAscii(query) ? 'latin1' : 'utf8').replace(SEQUENCES, '');
+  const parts = query.match(isNewest || written.includes('\b') ? /\S/gu : /\S+/g) ?? [];
+  return [...new Set(parts)].every((part) => patternFor(part).test(written));
 }
 
 /** The kept lines that hold `query` in any case, newest first. */
 export async function* matchingLines(history: History, index: SearchIndex, query: string, signal: AbortSignal) {
   const pattern = patternFor(query);
-  for await (const text of candidates(history, index, query)) {
+  for await (const stretch of candidates(history, index, query)) {
     signal.throwIfAborted();
-    for (const line of pattern.test(text) ? text.split('\n').reverse() : []) {
+    if (!mayShow(stretch.bytes, query, stretch.end === history.end)) continue;
+    for (const line of (await shownIn(history, stretch)).split('\n').toReversed()) {
       const at = line.search(pattern);
       const excerptAt = Math.max(0, at - MAX_MATCH_CHARS / 2);
       if (at >= 0) yield line.slice(excerptAt, excerptAt + MAX_MATCH_CHARS + query.length).trim();
     }
   }
-}
-
-/**
- * Emulating is slow, so it is spared where a word was never written whole. In an edited line,
- * and on a screen that may still be showing, it is enough that each of its letters was.
- */
-function mayShow(text: string, query: string, isNewest: boolean) {
-  const written = text.replace(SEQUENCES, '');
-  const parts = query.match(isNewest || written.includes('\b') ? /\S/gu : /\S+/g) ?? [];
-  return [...new Set(parts)].every((part) => patternFor(part).test(written));
 }
