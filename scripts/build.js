@@ -43,6 +43,7 @@ function buildProgram(folder, plugins, format = 'cjs') {
       write: false,
       license: { fileName: `licenses/${name}.md` },
       rolldownOptions: {
+        checks: { bundlerTimings: false },
         // What Electron and gjs supply to the island's shells.
         external: folder.startsWith('shell/') ? [/^(electron|cairo|system|gi:.*)$/] : [],
         // It takes a few functions from the daemon's features, and must not load what their neighbours need.
@@ -60,30 +61,24 @@ function buildProgram(folder, plugins, format = 'cjs') {
   });
 }
 
-function buildPages() {
+/** Each page is bundled alone, so that all it needs for its first paint is one script and one style sheet. */
+function buildPage(folder, page = '') {
   return build({
     ...common,
-    root: join(root, 'src/web'),
+    root: join(root, folder),
     plugins: [react()],
     // Nothing is inlined, since the pages' policy allows fonts only from files.
     build: {
       write: false,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1500,
-      license: { fileName: 'licenses.md' },
+      license: { fileName: join(page, 'licenses.md') },
       // Libraries carry directives for React's server and compiler, which mean nothing in a bundle.
       rolldownOptions: {
-        input: ['index.html', 'island/index.html', 'surface/index.html'].map((page) => join(root, 'src/web', page)),
-        checks: { moduleLevelDirective: false, bundlerTimings: false },
-        // The base styles come first in every page only in a chunk that has some code and imports nothing.
-        output: {
-          codeSplitting: {
-            groups: [
-              { name: 'base', test: /web\/ui\/(styles\.ts|appearance\.ts|\w+\.css)|fontsource/ },
-              { name: 'icons', test: /lucide-react/ },
-            ],
-          },
-        },
+        input: join(root, folder, page, 'index.html'),
+        // What the island loads late, the canvas around it may need at once.
+        checks: { moduleLevelDirective: false, bundlerTimings: false, ineffectiveDynamicImport: false },
+        output: { codeSplitting: { groups: [{ name: 'first', tags: ['$initial'] }] } },
       },
     },
   });
@@ -102,18 +97,7 @@ const filesOf = ({ output }, folder = '') =>
 /** The phone's listener serves this folder alone. Its text is compressed here, once. */
 async function buildPhone() {
   const source = join(root, 'src/web/phone');
-  const page = await build({
-    ...common,
-    root: source,
-    plugins: [react()],
-    build: {
-      write: false,
-      assetsInlineLimit: 0,
-      license: { fileName: 'licenses.md' },
-      rolldownOptions: { checks: { moduleLevelDirective: false, bundlerTimings: false } },
-    },
-  });
-  const files = filesOf(page, 'phone');
+  const files = filesOf(await buildPage('src/web/phone'), 'phone');
   const icon = (size) => sharp(join(root, 'src/web/ui/logo.svg')).resize(size).png().toBuffer();
   return [
     ...files,
@@ -167,7 +151,7 @@ function publish(files) {
 process.env.NODE_ENV = 'production';
 const plugins = [await manifestPlugin()];
 const [pages, phone, ...programs] = await Promise.all([
-  buildPages(),
+  Promise.all(['', 'island', 'surface'].map((page) => buildPage('src/web', page))),
   buildPhone(),
   buildScript('src/web/phone/worker/main.ts', 'phone/worker.js'),
   ...[
@@ -206,7 +190,7 @@ publish(
     ...extension,
     logo,
     containerfile,
-    ...filesOf(pages, 'web'),
+    ...pages.flatMap((page) => filesOf(page, 'web')),
     ...phone,
     ...programs.flatMap((program) => filesOf(program)),
   ]),
