@@ -29,9 +29,9 @@ function targetOf(input: unknown) {
 
 /** Of an act that has been validated: the kinds of its steps, and nothing of what they type. */
 function stepsOf(input: unknown) {
-  const { steps } = input as { steps?: { do: string }[] };
+  const { steps } = input as { steps: { do: string }[] };
   const counts = new Map<string, number>();
-  for (const step of Array.isArray(steps) ? steps : []) counts.set(step.do, (counts.get(step.do) ?? 0) + 1);
+  for (const step of steps) counts.set(step.do, (counts.get(step.do) ?? 0) + 1);
   return Array.from(counts, ([kind, count]) => (count > 1 ? `${kind} ×${count}` : kind)).join(', ') || undefined;
 }
 
@@ -80,7 +80,7 @@ export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard,
     try {
       activity.record(caller, {
         action: name,
-        steps: outcome ? undefined : stepsOf(input),
+        steps: !outcome && name.endsWith('.act') ? stepsOf(input) : undefined,
         target: targetOf(input),
         outcome,
       });

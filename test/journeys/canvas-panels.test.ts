@@ -32,7 +32,10 @@ test('the panel shows every setting, names what is wrong, and its changes take e
   const fields = () => page.getByRole('tabpanel').locator('.setting > div > label').count();
   const general = await fields();
   await page.getByRole('tab', { name: 'Keyboard' }).click();
-  await page.getByRole('radio', { name: 'Reversed' }).click();
+  await page
+    .getByRole('group', { name: 'Scroll direction', exact: true })
+    .getByRole('radio', { name: 'Reversed' })
+    .click();
   await page.getByRole('checkbox', { name: 'Focus on hover' }).click();
   // The bindings and the hidden CLIs have lists of their own.
   expect(general + (await fields())).toBe(Object.keys(DEFAULT_SETTINGS).length - 2);

@@ -15,13 +15,13 @@ test('the card only shows until the person takes over, and marks a stale picture
   await call('desktop.open', { command: 'mousepad' });
   const agent = await linkTo(skerry, 'Ann');
   await agent('desktop.look', { id });
-  await agent('desktop.act', { id, steps: [{ do: 'move', x: 3, y: 3 }] });
+  await agent('desktop.act', { id, steps: [1, 3].map((at) => ({ do: 'move', x: at, y: at })) });
   await openCanvas(page, skerry);
   await page.getByRole('button', { name: 'Show all cards' }).click();
   const card = cardOf(page, id);
   const isFresh = (wanted: boolean) => card.locator(`[data-fresh="${wanted}"]`).waitFor();
   await isFresh(true);
-  await card.getByText('Ann · move').waitFor();
+  await card.getByText('Ann · move ×2').waitFor();
 
   await card.locator('.desktop-stage').click();
   await card.getByRole('button', { name: 'Take over' }).click();

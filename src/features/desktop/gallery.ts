@@ -26,11 +26,13 @@ export function createGallery({ db, home, log }: Kernel, records: Records) {
   const list = (id: string) =>
     db.all<Screenshot>('SELECT id, at, name, session FROM screenshots WHERE desktopId = ? ORDER BY rowid DESC', id);
 
-  /** Deletes each file that has no row, so also what a crash left. */
+  /** Deletes each file without a row, as a crash leaves, and each row without a file, as a restore does. */
   function sweep() {
     mkdirSync(folder, { recursive: true });
-    const kept = new Set(db.all<Screenshot>('SELECT id FROM screenshots').map(({ id }) => id));
-    for (const name of readdirSync(folder)) if (!kept.has(name)) rmSync(join(folder, name));
+    const files = new Set(readdirSync(folder));
+    for (const { id } of db.all<Screenshot>('SELECT id FROM screenshots'))
+      if (!files.delete(id)) db.run('DELETE FROM screenshots WHERE id = ?', id);
+    for (const name of files) rmSync(join(folder, name));
   }
 
   /** A screenshot that cannot be kept has still been taken. */
