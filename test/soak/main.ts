@@ -127,16 +127,13 @@ const levels = Object.keys(LEVEL).map((name) => [
 ]);
 const log = readFileSync(join(skerry.home, 'private/logs/daemon.log'), 'utf8');
 
-const programs = {};
-for (const { pid } of allProcesses())
-  count(
-    programs,
-    commandOf(pid)
-      .replaceAll('\0', ' ')
-      .slice(0, 90)
-      .replace(/[at]_\w{8}.*/, ''),
-  );
-console.log(programs, (await call('agent.list', {})).agents.length);
+// One that a dead keeper left behind would be ended by the quit too, and so is looked for before it.
+const { terminals } = await call('terminal.list', {});
+const strays = allProcesses().filter(
+  ({ pid, session }) => commandOf(pid).includes(skerry.bin) && !terminals.some((each) => each.pid === session),
+);
+const orphans = strays.map(({ pid }) => commandOf(pid).slice(0, 100));
+
 await skerry.json('quit', '--yes');
 await sleep(3000);
 site.close();
@@ -166,7 +163,8 @@ const findings = {
   stuck,
   'failed in the calm': inCalm,
   'failed with no cause named': unexplained,
-  orphans: allProcesses()
+  orphans,
+  'left after the quit': allProcesses()
     .filter(({ pid }) => !others.has(pid) && isAlive(pid))
     .map(({ pid }) => commandOf(pid).slice(0, 100)),
   growing: levels.filter(([name, first, second]) => second - first > LEVEL[name]).map(([name]) => name),
