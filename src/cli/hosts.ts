@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, modify, parse as parseJson, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { applyEdits, modify } from 'jsonc-parser';
 import { parse as parseToml, stringify } from 'smol-toml';
 import type { HostId } from '../contract/provider-names.ts';
 import { expandTilde } from '../platform/folders.ts';
+import { parseJson } from '../platform/json.ts';
 
 const NAME = 'skerry';
 
@@ -21,14 +22,7 @@ type Format = {
 };
 
 const JSON_FORMAT: Format = {
-  read(text) {
-    const errors: ParseError[] = [];
-    const config: unknown = parseJson(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-    const [first] = errors;
-    if (first)
-      throw new Error(`line ${text.slice(0, first.offset).split('\n').length}: ${printParseErrorCode(first.error)}`);
-    return config as Config;
-  },
+  read: (text) => (parseJson(text, { allowEmptyContent: true }) ?? {}) as Config,
   write: (config) => `${JSON.stringify(config, undefined, 2)}\n`,
   edit(text, section, entry) {
     const isLast = !entry && Object.keys(this.read(text)[section] ?? {}).length === 1;

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import type { z } from 'zod';
+import { messageOf } from '../contract/errors.ts';
+import { parseJson } from './json.ts';
 
 const MAX_FILE_BYTES = 256 * 1024;
 
@@ -10,16 +11,14 @@ export function readProjectFile<Data>(path: string, schema: z.ZodType<Data>): { 
   if (!stat) return {};
   if (!stat.isFile() || stat.size > MAX_FILE_BYTES) return { problem: 'it is not a file, or is too large' };
 
-  const errors: ParseError[] = [];
-  const text = new TextDecoder().decode(readFileSync(path));
-  const { data, error } = schema.safeParse(parse(text, errors, { allowTrailingComma: true }));
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split('\n').length;
-    return { problem: `it is not UTF-8 JSON: ${printParseErrorCode(errors[0].error)} on line ${line}` };
+  try {
+    const { data, error } = schema.safeParse(parseJson(new TextDecoder().decode(readFileSync(path))));
+    const problem = error?.issues
+      .slice(0, 3)
+      .map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': '))
+      .join('; ');
+    return { data, problem };
+  } catch (error) {
+    return { problem: messageOf(error) };
   }
-  const problem = error?.issues
-    .slice(0, 3)
-    .map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': '))
-    .join('; ');
-  return { data, problem };
 }

@@ -1,6 +1,7 @@
 /** The text of settings.json: JSON, with the comments and trailing commas that people add. */
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
 import { DEFAULT_SETTINGS, Settings, type SettingKey, type SettingsProblem } from '../../contract/settings.ts';
+import { parseJson } from '../../platform/json.ts';
 
 const KEYS = Settings.keyof().options;
 const MAX_PROBLEMS = 50;
@@ -23,13 +24,7 @@ function unknownKey(key: string) {
 function entriesOf(text: string) {
   // An editor that saves in place leaves it empty for a moment.
   if (!text.trim()) throw new Error('it is empty, and {} would give the defaults');
-  const errors: ParseError[] = [];
-  const parsed: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (first) {
-    const cause = printParseErrorCode(first.error).replaceAll(/\B[A-Z]/g, ' $&');
-    throw new Error(`line ${text.slice(0, first.offset).split('\n').length} is not UTF-8 JSON: ${cause.toLowerCase()}`);
-  }
+  const parsed = parseJson(text);
   if (!parsed || typeof parsed !== 'object' || Array.isArray(parsed)) throw new Error('it must hold one JSON object');
   return Object.entries(parsed as Record<string, unknown>);
 }
