@@ -23,7 +23,7 @@ const BROWSERS = [
 export function findBrowser(setting: string) {
   const known = BROWSERS.flatMap(({ commands, app }) => [
     ...commands,
-    `/Applications/${app}.app/Contents/MacOS/${app}`,
+    ...['/', homedir()].map((top) => join(top, `Applications/${app}.app/Contents/MacOS/${app}`)),
   ]);
   for (const name of setting ? [expandTilde(setting)] : known) {
     const path = findProgram(name, foldersOnPath(process.env.PATH));

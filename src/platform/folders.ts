@@ -21,7 +21,8 @@ export function resolveFolder(path: string, base = homedir()) {
   const folder = resolve(base, expandTilde(path));
   try {
     accessSync(`${folder}/.`, constants.X_OK);
-    return realpathSync(folder);
+    // On a disk that ignores case, only the native call gives the spelling that git and the CLIs will report.
+    return realpathSync.native(folder);
   } catch (error) {
     if (hasCode(error, 'ENOENT'))
       throw new SkerryError('NOT_FOUND', `The folder ${folder} does not exist. Create it, or name another.`);

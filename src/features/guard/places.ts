@@ -8,11 +8,15 @@ export const CREDENTIALS = `
   .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .qwen/oauth_creds.json .pi/agent/auth.json
   .local/share/opencode/auth.json .config/github-copilot
   .local/share/keyrings .local/share/kwalletd Library/Keychains
-  .mozilla .config/google-chrome .config/chromium .config/BraveSoftware Library/Cookies
+  .mozilla .config/google-chrome .config/chromium .config/microsoft-edge .config/BraveSoftware Library/Cookies
   /etc/shadow /etc/gshadow /etc/ssl/private /proc/*/environ`
   .trim()
   .split(/\s+/)
-  .concat('Library/Application Support/Google/Chrome', 'Library/Application Support/Firefox');
+  .concat(
+    ['Google/Chrome', 'Chromium', 'Microsoft Edge', 'BraveSoftware', 'Firefox'].map(
+      (name) => `Library/Application Support/${name}`,
+    ),
+  );
 
 /** In a credential store, and no secret. */
 export const PUBLIC_FILE = /\/\.ssh\/(?:[^/]+\.pub|known_hosts|config)$|\/\.aws\/config$|^\/proc\/self\/environ$/;

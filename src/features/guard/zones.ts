@@ -26,9 +26,12 @@ export const isChange = (access: Access['access']) => access === 'write' || acce
 
 export const namesOf = (path: string) => path.split('/').filter(Boolean);
 
+/** To a Mac's disk, and to Windows' under WSL, `.GIT` is `.git`. What is guarded is so in any case; what is free is not. */
+const isAlike = (a: string, b = '') => a === b || (a.length === b.length && a.toLowerCase() === b.toLowerCase());
+
 /** As in the shell, only a pattern that begins with a dot matches a name that does. */
 function mayName(pattern: string, name: string) {
-  if (name === '*' || pattern === name) return true;
+  if (name === '*' || isAlike(pattern, name)) return true;
   if (isExact(pattern) || (name.startsWith('.') && !pattern.startsWith('.'))) return false;
   const [first = '', ...others] = pattern.split(/[\uE000-\uE003]+/);
   const last = others.pop() ?? '';
@@ -41,6 +44,7 @@ const mayHold = (path: Names, zone: Names) =>
   path.length <= zone.length && path.every((pattern, at) => mayName(pattern, zone[at] ?? ''));
 export const isIn = (path: Names, zone: Names) =>
   path.length >= zone.length && zone.every((name, at) => name === '*' || name === path[at]);
+const isNamedIn = (path: Names, zone: Names) => zone.every((name, at) => isAlike(name, path[at]));
 const isSame = (path: Names, zone: Names) => path.length === zone.length && isIn(path, zone);
 
 /** Links are followed in the part that is known. Deleting or moving a link leaves its target alone. */
@@ -67,7 +71,7 @@ export function createZones(world: World, roots: string[]) {
   const free = [...under(world.userHome, [...CACHES, ...AGENT_NOTES]), ...under(world.skerryHome, DESKTOP_HOMES)];
   const extra = roots.map((root) => namesOf(world.realPath(root)));
   const runsLater = under(world.project, RUNS_LATER);
-  const repositoryRules = namesOf(resolve(world.project, REPOSITORY_RULES));
+  const rulesFolder = namesOf(resolve(world.project, REPOSITORY_RULES, '..'));
   const temps = world.tempFolders.map(namesOf);
 
   /** A tree in a temporary folder that holds the project or a home is someone's work, and no scratch space. */
@@ -94,7 +98,7 @@ export function createZones(world: World, roots: string[]) {
     // Should the unknown name be empty, the folder itself goes.
     if (whole && path.at(-1) === UNKNOWN && [project, ...temps].some((zone) => isSame(path.slice(0, -1), zone)))
       return 'unresolved';
-    if (whole && isSame(path, repositoryRules.slice(0, -1))) return 'runs-later';
+    if (whole && path.length === rulesFolder.length && isNamedIn(path, rulesFolder)) return 'runs-later';
     if (isOurs(path) && !extra.some(isRoot)) return undefined;
     if (whole && mayHold(path, project)) return 'delete-project';
     return access === 'delete' ? 'delete-outside' : 'write-outside';
@@ -120,7 +124,7 @@ export function createZones(world: World, roots: string[]) {
   /** Whatever the unknown beginning is, it may be the home. */
   function unresolved({ path, access }: Access): RuleName | undefined {
     if (access === 'list') return undefined;
-    if (/\/\.(?:ssh|aws|gnupg)(?:\/|$)/.test(path) && !PUBLIC_FILE.test(path)) return 'credentials';
+    if (/\/\.(?:ssh|aws|gnupg)(?:\/|$)/i.test(path) && !PUBLIC_FILE.test(path)) return 'credentials';
     return isChange(access) ? 'unresolved' : undefined;
   }
 
@@ -133,6 +137,6 @@ export function createZones(world: World, roots: string[]) {
     const secret =
       secrecy(path, access) ?? (access !== 'list' && DISK_DEVICE.test(`/${path.join('/')}`) ? 'disk' : undefined);
     if (secret || !isChange(access)) return secret;
-    return change(path, effect) ?? (runsLater.some((zone) => isIn(path, zone)) ? 'runs-later' : undefined);
+    return change(path, effect) ?? (runsLater.some((zone) => isNamedIn(path, zone)) ? 'runs-later' : undefined);
   };
 }
