@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '../harness/fixtures.ts';
@@ -103,4 +103,11 @@ test.for([
   await type('wai\t', 'terminal wait');
   await type('t_\t', `wait ${id}`);
   await type('--time\t', `${id} --timeout-ms`);
+});
+
+test("under WSL, Windows' own opener is given the link", async ({ skerry }) => {
+  const heard = join(skerry.tmp, 'heard');
+  writeFileSync(join(skerry.bin, 'rundll32.exe'), `#!/bin/sh\necho "$@" > ${heard}`, { mode: 0o755 });
+  await run([...skerry.command, 'open'], { env: { ...skerry.env, WSL_DISTRO_NAME: 'Debian' } });
+  await expect.poll(() => readFileSync(heard, 'utf8')).toMatch(/^url\.dll,FileProtocolHandler http:.*#code=/);
 });

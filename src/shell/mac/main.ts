@@ -27,12 +27,19 @@ function keepToOurPages({ webContents }: BrowserWindow) {
 }
 
 let canvas: BrowserWindow | undefined;
+
+/** An open window takes the link too: it only changes the fragment, and signs in a page whose session has ended. */
 function openCanvas(link: string) {
+  if (!isOurs(link)) return;
   void app.dock?.show();
-  if (canvas && !canvas.isDestroyed()) return canvas.show();
-  canvas = new BrowserWindow({ width: 1440, height: 900, title: 'Skerry' }).on('closed', () => app.dock?.hide());
-  keepToOurPages(canvas);
-  return void canvas.loadURL(link);
+  if (!canvas || canvas.isDestroyed()) {
+    canvas = new BrowserWindow({ width: 1440, height: 900, title: 'Skerry' }).on('closed', () => app.dock?.hide());
+    keepToOurPages(canvas);
+  }
+  // The island is a panel, so a click on it has not brought this app to the front.
+  app.focus({ steal: true });
+  canvas.show();
+  void canvas.loadURL(link);
 }
 
 /** Kept here, or it would be collected and leave the menu bar. */
