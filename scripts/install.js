@@ -130,7 +130,7 @@ if (process.argv.includes('--system')) {
   for (const major of [20, 24]) installNode(major);
 }
 if (process.argv.includes('--cluster')) {
-  installSystemPrograms({ containerd: 'containerd' });
+  installSystemPrograms({ containerd: 'containerd', tcsh: 'tcsh' });
   const parts = ['server', 'node', 'client'].map((part) => `kubernetes-${part}=1.34`);
   if (!existsSync(join(root, '.cache/kubernetes/bin/kubelet')))
     installFromConda('kubernetes', 'Kubernetes', ...parts, 'etcd');

@@ -31,33 +31,44 @@ async function logIn(env: Record<string, string>) {
   return logOut;
 }
 
-test("it starts at login with the login shell's environment, and restarting it ends no terminal", async () => {
-  const sandbox = createSandbox();
-  const home = join(sandbox.userHome, `it's 100% "$mine"`);
-  const skerry = skerryIn({
-    ...sandbox,
-    home,
-    env: { ...sandbox.env, SKERRY_HOME: home, XDG_RUNTIME_DIR: sandbox.tmp },
-  });
-  onTestFinished(skerry.dispose);
-  const { env } = skerry;
-  writeFileSync(join(skerry.userHome, '.profile'), 'export FROM_PROFILE=present\n');
+const PROFILES = {
+  bash: ['.profile', 'export FROM_PROFILE=present'],
+  fish: ['.config/fish/config.fish', 'status is-login; and set -x FROM_PROFILE present'],
+  tcsh: ['.login', 'setenv FROM_PROFILE present'],
+};
 
-  const logOut = await logIn(env);
-  const { file } = await skerry.json('service', 'install');
-  const { id } = await skerry.call('terminal.open', { command: 'echo $FROM_PROFILE; cat' });
-  await expect.poll(() => skerry.read(id)).toContain('present');
+test.for(Object.keys(PROFILES))(
+  "it starts at login with %s's environment, and a restart ends no terminal",
+  async (shell) => {
+    const sandbox = createSandbox();
+    const home = join(sandbox.userHome, `it's 100% "$mine"!a \\\\ b`);
+    const skerry = skerryIn({
+      ...sandbox,
+      home,
+      env: { ...sandbox.env, SKERRY_HOME: home, XDG_RUNTIME_DIR: sandbox.tmp, SHELL: `/bin/${shell}` },
+    });
+    onTestFinished(skerry.dispose);
+    const { env } = skerry;
+    const [profile, line] = PROFILES[shell];
+    mkdirSync(join(skerry.userHome, '.config/fish'), { recursive: true });
+    writeFileSync(join(skerry.userHome, profile), `${line}\n`);
 
-  const [{ pid }, before] = [skerry.session(), await skerry.call('terminal.list', {})];
-  expect(await run(['systemctl', '--user', 'restart', file.split('/').at(-1)], { env })).toMatchObject({ code: 0 });
-  expect([skerry.session().pid === pid, await skerry.call('terminal.list', {})]).toEqual([false, before]);
+    const logOut = await logIn(env);
+    const { file } = await skerry.json('service', 'install');
+    const { id } = await skerry.call('terminal.open', { command: 'echo $FROM_PROFILE; cat' });
+    await expect.poll(() => skerry.read(id)).toContain('present');
 
-  await skerry.json('quit');
-  await logOut();
-  await logIn(env);
-  await expect.poll(async () => (await skerry.cli('status')).code).toBe(0);
+    const [{ pid }, before] = [skerry.session(), await skerry.call('terminal.list', {})];
+    expect(await run(['systemctl', '--user', 'restart', file.split('/').at(-1)], { env })).toMatchObject({ code: 0 });
+    expect([skerry.session().pid === pid, await skerry.call('terminal.list', {})]).toEqual([false, before]);
 
-  expect(await skerry.json('service', 'remove')).toEqual({ removed: true });
-  expect([existsSync(file), (await skerry.cli('status')).code]).toEqual([false, 0]);
-  await skerry.json('quit');
-});
+    await skerry.json('quit');
+    await logOut();
+    await logIn(env);
+    await expect.poll(async () => (await skerry.cli('status')).code).toBe(0);
+
+    expect(await skerry.json('service', 'remove')).toEqual({ removed: true });
+    expect([existsSync(file), (await skerry.cli('status')).code]).toEqual([false, 0]);
+    await skerry.json('quit');
+  },
+);

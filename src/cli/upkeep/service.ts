@@ -4,7 +4,7 @@
  */
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { SkerryError } from '../../contract/errors.ts';
 import { shellQuote } from '../../contract/shell-quote.ts';
 import { homeAt, replaceFile, USUAL_HOME } from '../../platform/home.ts';
@@ -15,12 +15,27 @@ import { hashOf } from '../../platform/secrets.ts';
 const { root } = homeAt();
 const name = root === USUAL_HOME ? 'skerry' : `skerry-${hashOf(root, 'hex').slice(0, 8)}`;
 
-/** Through the login shell, whose environment agents then get. */
+const shell = process.env.SHELL || userInfo().shell || '/bin/sh';
+
+/** Shells differ in how they quote, so the login shell gets this line, and sh gets the paths from a variable. */
+const LINE = `exec /bin/sh -c 'eval "$SKERRY_START"'`;
+const start = [
+  'exec',
+  'env',
+  '-u',
+  'SKERRY_START',
+  `SKERRY_HOME=${root}`,
+  process.execPath,
+  installation.cli,
+  'restart',
+];
+
+/** Through the login shell, whose environment agents then get. tcsh takes `-l` only alone. */
 const command = [
-  process.env.SHELL || userInfo().shell || '/bin/sh',
-  '-l',
-  '-c',
-  ['exec', 'env', `SKERRY_HOME=${root}`, process.execPath, installation.cli, 'restart'].map(shellQuote).join(' '),
+  '/usr/bin/env',
+  `SKERRY_START=${start.map(shellQuote).join(' ')}`,
+  ...(basename(shell).endsWith('csh') ? ['/bin/sh', '-c', 'echo "$1" | "$0" -l', shell] : [shell, '-l', '-c']),
+  LINE,
 ];
 
 type Manager = { program: string[]; file: string; text: string; register: string[][]; unregister: string[] };
