@@ -26,7 +26,7 @@ export const ChangedFile = z.object({
   change: z.enum(['added', 'changed', 'removed', 'renamed']),
   added: z.int(),
   removed: z.int(),
-  opaque: z.enum(['binary', 'large', 'submodule']).optional().describe('Why it has no lines to show'),
+  opaque: z.enum(['binary', 'large', 'submodule', 'repository']).optional().describe('Why it has no lines to show'),
 });
 export type ChangedFile = z.infer<typeof ChangedFile>;
 

@@ -184,8 +184,10 @@ test('a conflict, a dirty base and a moved base each land whole or change nothin
   expect([git('show', 'main:c.txt'), existsSync(join(skerry.project, 'c.txt'))]).toEqual(['c', false]);
 });
 
-test('binary, huge, renamed and deep files are counted as they change, with no agent at work', async ({ skerry }) => {
-  createRepository(skerry, { 'a/b/total.js': numbered(), 'kept.txt': 'k\n' });
+test('binary, huge, renamed and deep files, and an inner repository, are counted as they change', async ({
+  skerry,
+}) => {
+  const { git } = createRepository(skerry, { 'a/b/total.js': numbered(), 'kept.txt': 'k\n' });
   const { id, cwd } = await launchInWorktree(skerry);
   await expect.poll(reviewOf(skerry, id)).toMatchObject({ files: 0, uncommitted: false });
   rmSync(join(cwd, 'a/b/total.js'));
@@ -196,11 +198,13 @@ test('binary, huge, renamed and deep files are counted as they change, with no a
     'dump.sql': Buffer.alloc(21 << 20),
     'long.txt': `${'x'.repeat(999)}\n`.repeat(1e4),
   });
+  git('init', '-q', join(cwd, 'vendor'));
   expect((await skerry.call('review.files', { id })).files).toMatchObject([
     { path: 'logo.png', opaque: 'binary' },
     { path: 'long.txt', added: 1e4 },
     { path: 'moved.js', oldPath: 'a/b/total.js', change: 'renamed' },
     { path: 'dump.sql', opaque: 'large' },
+    { path: 'vendor', change: 'added', opaque: 'repository' },
   ]);
   await expect(skerry.call('review.diff', { id })).rejects.toMatchObject({ code: 'TOO_LARGE' });
   const { token } = await skerry.call('link.create', { name: 'Outsider', cwd: skerry.project });

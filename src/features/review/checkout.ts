@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { SkerryError } from '../../contract/errors.ts';
 import type { ChangedFile } from '../../contract/review.ts';
 import { createLanes } from '../../kernel/lanes.ts';
-import { gitIn, type Git } from '../../platform/git.ts';
+import { fieldsOf, gitIn, type Git } from '../../platform/git.ts';
 import { replaceFile } from '../../platform/home.ts';
 import { hashOf } from '../../platform/secrets.ts';
 import { hasAllOf, locate } from '../environments/index.ts';
@@ -86,16 +86,15 @@ export async function openCheckout(stores: string, top: string, base?: string) {
   async function snapshot(git: Git) {
     await seed(git);
     const listing = await git.bytes(['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
-    const names = listing
-      .toString('latin1')
-      .split('\0')
-      .filter((name) => name && !name.endsWith('/'));
-    const large: string[] = [];
+    const unstored: ChangedFile[] = [];
+    const leaveOut = (path: string, change: ChangedFile['change'], opaque: ChangedFile['opaque']) =>
+      unstored.push({ path, change, added: 0, removed: 0, opaque });
     let input = '';
-    for (const name of new Set(names)) {
+    for (const name of new Set(fieldsOf(listing.toString('latin1')))) {
       const bytes = Buffer.from(name, 'latin1');
       const size = sizeOf(Buffer.concat([Buffer.from(`${top}/`), bytes]));
-      if (size > MAX_STORED_BYTES) large.push(bytes.toString());
+      if (name.endsWith('/')) leaveOut(bytes.toString().slice(0, -1), 'added', 'repository');
+      else if (size > MAX_STORED_BYTES) leaveOut(bytes.toString(), 'changed', 'large');
       else [input, grownBytes] = [`${input}${name}\0`, grownBytes + size + OBJECT_BYTES];
     }
     if (input.length > 0) {
@@ -105,7 +104,7 @@ export async function openCheckout(stores: string, top: string, base?: string) {
       });
     }
     tree ??= await git.run([...WHOLE_INDEX, 'write-tree']);
-    return { tree, large };
+    return { tree, unstored };
   }
 
   async function look(git: Git): Promise<State> {
@@ -126,11 +125,9 @@ export async function openCheckout(stores: string, top: string, base?: string) {
       scratchCommit(git, now.tree, head),
       fork && fork !== onto ? git.run(['rev-list', '--count', '--no-merges', `${head}..${onto}`]) : 0,
     ]);
-    const unstored = now.large.map(
-      (path) => ({ path, change: 'changed', added: 0, removed: 0, opaque: 'large' }) as const,
-    );
+    const { unstored } = now;
     const uncommitted = now.tree !== committed || unstored.length > 0;
-    const listed = [...files.filter(({ path }) => !now.large.includes(path)), ...unstored];
+    const listed = [...files.filter(({ path }) => !unstored.some((each) => each.path === path)), ...unstored];
     last = { key, state: { from, tree: now.tree, commit, uncommitted, behind: Number(behind), files: listed } };
     return last.state;
   }

@@ -15,6 +15,7 @@ const WHOLE_FILE = 1_000_000;
 const OPAQUE = {
   binary: 'A binary file, with no lines to show.',
   large: 'It is over 20 MB, so it is neither shown nor kept in checkpoints. A commit includes it.',
+  repository: 'A repository of its own, so its files are not shown, kept in checkpoints or committed. Use git there.',
 };
 
 type Props = { id: string; trees: string; file: ChangedFile; isSplit: boolean; drafts: Drafts };
