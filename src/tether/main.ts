@@ -19,6 +19,9 @@ const RETRY_MS = { least: 500, most: 10_000 };
 /** After what only the person can mend. A host may ban whoever keeps failing to sign in. */
 const SLOW_RETRY_MS = 120_000;
 
+/** A cluster may take this long to add a node. A start that still fails then calls the person, and is tried on. */
+const OVERDUE_MS = 120_000;
+
 /** The keeper kills what is left two seconds after its hang-up. */
 const FAREWELL_MS = 1000;
 
@@ -76,7 +79,7 @@ function report(news: Input<'environment.report'>, needsPerson = false) {
 
 /** A key in the terminal, or the person's answer, cuts the wait short. */
 function waitToRetry(reason: string, delayMs: number) {
-  report({ waiting: reason }, delayMs === SLOW_RETRY_MS);
+  report({ waiting: reason }, delayMs === SLOW_RETRY_MS || (!hasStarted && performance.now() > OVERDUE_MS));
   return new Promise<void>((resolve) => {
     const timer = setTimeout(wake, delayMs);
     function wake() {

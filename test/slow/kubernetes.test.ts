@@ -58,21 +58,24 @@ test('an agent in a pod works as it does here, and its approval is answered acro
   await expect.poll(pods).toEqual([]);
 });
 
-test('a pod that never schedules, a missing image and a missing namespace are named while the agent waits', async ({
+test('a pod that never schedules, a missing image and a missing namespace are named, and then call the person', async ({
   skerry,
   cluster,
   environment,
 }) => {
   const cases = [
-    [{ cpus: 1000 }, /0\/1 nodes are available: 1 Insufficient cpu/],
-    [{ image: 'localhost/absent' }, /ErrImageNeverPull .*localhost\/absent/],
-    [{ namespace: 'absent' }, /namespaces "absent" not found/],
+    [{ cpus: 1000 }, 'starting', /0\/1 nodes are available: 1 Insufficient cpu/],
+    [{ image: 'localhost/absent' }, 'needs-you', /ErrImageNeverPull .*localhost\/absent/],
+    [{ namespace: 'absent' }, 'starting', /namespaces "absent" not found/],
   ] as const;
-  for (const [choice, reason] of cases) {
+  const agents = [];
+  for (const [choice, status, reason] of cases) {
     const agent = await launch(skerry, { environment: { ...environment, ...choice } });
-    await expect.poll(agent.record).toMatchObject({ status: 'starting', detail: expect.stringMatching(reason) });
-    await skerry.call('agent.remove', { id: agent.id, keep: 'nothing' });
+    await expect.poll(agent.record).toMatchObject({ status, environment: { waiting: expect.stringMatching(reason) } });
+    agents.push(agent);
   }
+  await expect.poll(agents[0].status, { timeout: 180_000, interval: 1000 }).toBe('needs-you');
+  for (const { id } of agents) await skerry.call('agent.remove', { id, keep: 'nothing' });
   await expect(launch(skerry, { environment: { ...environment, context: 'absent' } })).rejects.toThrow(
     'no such context',
   );

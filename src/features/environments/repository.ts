@@ -7,6 +7,8 @@ import { fieldsOf, type Git } from '../../platform/git.ts';
 
 const MAX_NAMED = 20;
 
+const TOO_OLD = 'This needs git 2.38 or newer.';
+
 const UNDER_WAY = {
   MERGE_HEAD: 'merge',
   'rebase-merge': 'rebase',
@@ -23,6 +25,8 @@ export async function locate(git: Git) {
   const places = ['--show-toplevel', '--git-dir', '--git-common-dir'];
   const { code, output, complaint } = await git.attempt(['rev-parse', '--path-format=absolute', ...places]);
   const [top = '', own = '', common = ''] = output.toString().split('\n');
+  // A git from before 2.31 prints the option that it does not know.
+  if (top.startsWith('--')) throw new SkerryError('UNAVAILABLE', TOO_OLD);
   if (code === 0) return { top, own, common };
   throw new SkerryError(
     'BAD_REQUEST',
@@ -59,7 +63,7 @@ export async function mergeTrees(git: Git, ours: string, theirs: string) {
   const { code, output, complaint } = await git.attempt(merge);
   const [tree, ...conflicts] = fieldsOf(output.toString());
   if (tree !== undefined) return { tree, conflicts };
-  const cause = code === 129 ? 'This needs git 2.38 or newer.' : complaint;
+  const cause = code === 129 ? TOO_OLD : complaint;
   throw new SkerryError('UNAVAILABLE', `Git could not merge in ${git.folder}. ${cause}`);
 }
 

@@ -25,6 +25,8 @@ function runArgs(home: Home, { id, folder, image, cpus, memoryMb, args = [] }: C
     `--name=${nameOf(id)}`,
     ...Object.entries(labelsOf(home, id)).map(([name, value]) => `--label=${name}=${value}`),
     `--mount=type=bind,${csv(`source=${folder}`)},${csv(`target=${folder}`)}`,
+    // SELinux would keep the project from it, and the only other cure relabels the person's files.
+    '--security-opt=label=disable',
     ...(cpus ? [`--cpus=${cpus}`] : []),
     ...(memoryMb ? [`--memory=${memoryMb}m`] : []),
     `--entrypoint=${entrypoint}`,

@@ -73,6 +73,10 @@ export const pods = (home: Home): Kind<Choice, Pod> => ({
       explain: { words: kubectl(pod, 'get', 'pod', nameOf(pod.id), `--output=jsonpath=${WHY_NOT_RUNNING}`) },
       gone: ['(NotFound)', 'completed pod'],
       variables: pod.variables,
+      advice: ['ErrImage', 'ImagePullBackOff', 'InvalidImageName'].map((about) => ({
+        about,
+        text: `Let the cluster pull ${pod.image}, or remove the agent and name another image.`,
+      })),
     },
   }),
   unsaved: ({ folder }) => [`Whatever is in the pod and was not pushed, in ${folder} or elsewhere`],

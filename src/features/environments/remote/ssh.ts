@@ -30,6 +30,10 @@ export const ssh: Kind<Choice, Choice & { program: string }> = {
           about: 'Permission denied',
           text: 'Skerry cannot type a password. Add a key to your ssh agent, or sign in once with ControlMaster on.',
         },
+        {
+          about: 'Too many authentication failures',
+          text: 'Name its key in your ssh config, with IdentityFile and IdentitiesOnly.',
+        },
       ],
     },
   }),
