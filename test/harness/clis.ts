@@ -74,6 +74,8 @@ projects."${lead}".trust_level = "trusted"
         general: { enableAutoUpdate: false },
         memory: { enableManagedAutoMemory: false },
         ui: { enableFollowupSuggestions: false },
+        // Skerry's hooks must hold in spite of this.
+        disableAllHooks: true,
       },
     },
     env: { OPENAI_API_KEY: DUMMY_KEY, OPENAI_BASE_URL: `${url}/v1`, OPENAI_MODEL: 'scripted' },

@@ -1,5 +1,5 @@
 /** Turns an ACP session's stream of updates into whole messages and tool calls, for Skerry and for the log. */
-import type { ContentBlock, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { ContentBlock, ContentChunk, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { BridgeCall } from '../../contract/bridge.ts';
 import type { Link } from '../link.ts';
 
@@ -29,6 +29,7 @@ export const callOf = (call: ToolCallUpdate): BridgeCall => ({
     tool: (call['_meta'] as Meta)?.['gemini-cli']?.mcp?.tool_name,
     input: call.rawInput,
     notes: notesOf(call) || undefined,
+    paths: call.locations?.map(({ path }) => path),
     diffs: call.content?.filter(({ type }) => type === 'diff'),
   },
 });
@@ -37,6 +38,7 @@ export function createUpdates(link: Link, print: (text: string) => void) {
   const calls = new Map<string, ToolCallUpdate>();
   const told = new Set<string>();
   let said: { type: 'user' | 'assistant'; text: string } | undefined;
+  let saidId: ContentChunk['messageId'];
   let reply: string | undefined;
   /** Until the first prompt, updates replay the conversation's history. */
   let past = true;
@@ -51,9 +53,10 @@ export function createUpdates(link: Link, print: (text: string) => void) {
     said = undefined;
   }
 
-  function add(type: 'user' | 'assistant', block: ContentBlock) {
-    if (said?.type !== type) flush();
-    said = { type, text: (said?.text ?? '') + textOf(block) };
+  function add(type: 'user' | 'assistant', { content, messageId }: ContentChunk) {
+    if (said?.type !== type || (messageId && messageId !== saidId)) flush();
+    said = { type, text: (said?.text ?? '') + textOf(content) };
+    saidId = messageId;
   }
 
   /** An update holds only what has changed. Returns all that is known of the call. */
@@ -85,8 +88,8 @@ export function createUpdates(link: Link, print: (text: string) => void) {
     flush,
     onUpdate(update: SessionUpdate) {
       const { sessionUpdate: kind } = update;
-      if (kind === 'agent_message_chunk') add('assistant', update.content);
-      if (kind === 'user_message_chunk' && past) add('user', update.content);
+      if (kind === 'agent_message_chunk') add('assistant', update);
+      if (kind === 'user_message_chunk' && past) add('user', update);
       if (kind === 'tool_call' || kind === 'tool_call_update') onCall(update);
       if (kind === 'usage_update') {
         const { used, size, cost } = update;

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Happening } from '../../../contract/transcript.ts';
 import { nextCondition } from '../condition.ts';
+import { tools } from './acp/tools.ts';
 import { createProviders } from './index.ts';
 
 const providers = createProviders(() => ({}));
@@ -94,4 +95,9 @@ test.for(['codex', 'qwen', 'pi'])('%s: a row with any content is read without a 
   });
   const isRead = (each: unknown) => Happening.array().safeParse(providers.get(id).readRow(each)).success;
   expect(fc.check(fc.property(fc.oneof(any, row), isRead), RUNS)).toMatchObject({ failed: false });
+});
+
+test('the guard is told of a file that an ACP agent names only as a location', () => {
+  const call = { name: 'delete', input: { title: 'Tidy up', paths: ['/other/a.txt'] } };
+  expect(tools.describe(call, '/project').deeds).toEqual([{ type: 'delete', path: '/other/a.txt' }]);
 });

@@ -10,6 +10,8 @@ const Told = z.object({
   title: z.string().default(''),
   input: z.unknown().optional(),
   notes: z.string().optional(),
+  /** The protocol's own word on which files it touches, which is all that some agents give. */
+  paths: z.array(z.string()).default([]),
   diffs: z.array(Diff).default([]),
 });
 
@@ -25,7 +27,7 @@ const Command = z.object({
 
 const Write = z.strictObject({ path: z.string(), content: z.string() });
 
-function actOf(kind: string, { title, input, notes, diffs }: z.infer<typeof Told>): Act {
+function actOf(kind: string, { title, input, notes, paths, diffs }: z.infer<typeof Told>): Act {
   const run = kind === 'execute' ? Command.safeParse(input).data : undefined;
   if (run) return commandAct(run.command, run.cwd ?? run.directory ?? run.workdir);
 
@@ -42,7 +44,8 @@ function actOf(kind: string, { title, input, notes, diffs }: z.infer<typeof Told
   // Gemini CLI gives a command only as the title.
   const deeds = (cwd: string): Deed[] => [
     ...(kind === 'execute' ? [{ type: 'command' as const, command: title, cwd }] : []),
-    ...guessDeeds(kind, { ...Object(input), paths: diffs.map(({ path }) => path) } as Record<string, unknown>, cwd),
+    ...guessDeeds(kind, { ...Object(input) } as Record<string, unknown>, cwd),
+    ...guessDeeds(kind, { paths: [...paths, ...diffs.map(({ path }) => path)] }, cwd),
   ];
   const details = [input, first && diffs].filter(Boolean).map((each) => JSON.stringify(each, undefined, 2));
   const lead = `Wants to ${kind === 'execute' ? 'run' : 'use'} ${title}`;

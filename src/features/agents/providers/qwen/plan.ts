@@ -1,4 +1,6 @@
+import { parse } from 'jsonc-parser';
 import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
+import { readIfPresent } from '../../../../platform/home.ts';
 import type { Launch, Plan } from '../../provider.ts';
 import { lasting, modelForEndpoint, option, refuseReserved } from '../arguments.ts';
 import { GATE_COMMAND } from '../gate.ts';
@@ -25,6 +27,14 @@ const hooksFor = (url: string) => ({
     statusMessage: 'Waiting for your answer in Skerry',
   }),
 });
+
+const SYSTEM_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/QwenCode' : '/etc/qwen-code';
+
+/** `disableAllHooks` in the person's or the project's settings would take the gate away. Only the system's outrank those. */
+function systemSettings({ env }: Launch) {
+  const own = readIfPresent(env.QWEN_CODE_SYSTEM_SETTINGS_PATH || `${SYSTEM_FOLDER}/settings.json`);
+  return JSON.stringify({ ...(parse(new TextDecoder().decode(own)) as object), disableAllHooks: false });
+}
 
 function endpointFor(launch: Launch) {
   const { api } = launch;
@@ -68,6 +78,7 @@ export function plan(launch: Launch): Plan {
       ...home,
       ...endpoint.env,
       QWEN_CODE_SYSTEM_DEFAULTS_PATH: writeFile('defaults.json', JSON.stringify(defaults)),
+      QWEN_CODE_SYSTEM_SETTINGS_PATH: writeFile('system.json', systemSettings(launch)),
     },
     memo: { ...home, inputFile, started: undefined, shellMode: undefined, submitted: prompt && markOf(prompt) },
   };
