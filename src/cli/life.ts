@@ -6,6 +6,7 @@ import { homeAt, readIfPresent, readSession } from '../platform/home.ts';
 import { daemonCommand } from '../platform/installation.ts';
 import { reportOf, spawnKeeper } from '../platform/keeper-start.ts';
 import { commandOf, isAlive, signalAll } from '../platform/processes.ts';
+import { runProgram } from '../platform/programs.ts';
 import { call } from './daemon-address.ts';
 import { confirm } from './format.ts';
 
@@ -95,6 +96,7 @@ export async function quit(yes: boolean) {
   if (!pid) return 'absent';
   if (status && !yes && process.stdin.isTTY && !(await confirmQuit())) return 'kept';
 
+  const running = status && (await call('terminal.list', {}).catch(ifUnavailable));
   if (status) await call('daemon.quit', {}).catch(ifUnavailable);
   else signalAll([pid], 'SIGTERM');
   for (const deadline = Date.now() + PATIENCE_MS; isAlive(pid); await sleep(POLL_MS)) {
@@ -104,5 +106,6 @@ export async function quit(yes: boolean) {
         `The keeper (pid ${pid}) is still ending its programs. Its log is in ${home.logs}.`,
       );
   }
+  if (running?.terminals.some(({ sandbox }) => sandbox)) await runProgram([...daemonCommand, 'tidy'], {});
   return 'quit';
 }

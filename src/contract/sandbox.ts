@@ -23,9 +23,9 @@ export type SandboxPolicy = {
   writable: string[];
   /** Within what is writable. */
   locked: string[];
-  /** Symbolic links to make again in hidden folders, each with its target. */
+  /** Symbolic links to make inside, each with its target. */
   links: [path: string, target: string][];
-  /** Files to make in hidden folders, each with the one that it is a copy of. */
+  /** Files to make inside, each with the one that it is a copy of. */
   copies: [path: string, source: string][];
   hosts: string[];
   /** Loopback ports that are the same inside as outside. */

@@ -17,8 +17,8 @@ import { test } from '../harness/page-fixtures.ts';
 import { createSandbox, ROOT } from '../harness/sandbox.ts';
 import { startSecretService } from '../harness/secret-service.ts';
 import { BUILT_CLI, skerryIn, type Skerry } from '../harness/skerry.ts';
+import { leaveRoot, throughCli } from '../harness/unprivileged.ts';
 
-const NOBODY = '65534';
 const CONFINED = 'worked: project,temp.';
 
 const git = (cwd: string, ...args: string[]) =>
@@ -51,15 +51,10 @@ async function unprivileged(modelUrl: string): Promise<Skerry> {
   put(join(userHome, '.claude/settings.json'), '{}');
   Object.assign(env, offline(sandbox), { GITHUB_TOKEN: 'not-for-agents', OTHER_PORT: await startMock('127.0.0.1') });
 
-  const isRoot = process.getuid() === 0;
-  if (isRoot) execFileSync('chown', ['-hR', `${NOBODY}:${NOBODY}`, root]);
-  const asNobody = isRoot ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
-  const skerry = skerryIn(sandbox, [...asNobody, ...BUILT_CLI]);
+  const skerry = throughCli(skerryIn(sandbox, [...leaveRoot(root), ...BUILT_CLI]));
   onTestFinished(skerry.dispose);
   await skerry.start();
-  // The socket takes only its own user.
-  const call = (name: string, input) => skerry.json(...name.split('.'), '--input', JSON.stringify(input));
-  return { ...skerry, call, read: async (id) => (await call('terminal.read', { id })).text };
+  return skerry;
 }
 
 async function tokenOf(skerry: Skerry, terminalId: string) {
@@ -124,6 +119,7 @@ test('an agent finds no way out, directly or through Skerry, also after a quit',
   await skerry.call('agent.remove', { id: agent.id });
 
   await skerry.cli('quit', '--yes');
+  expect(readdirSync(project).toSorted()).toEqual(['.git', 'link.txt', 'made.txt', 'probe.cjs']);
   await skerry.start();
   await skerry.call('terminal.restart', { id });
   expect((await outputOf(skerry, id)).split(CONFINED)).toHaveLength(3);

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Request } from '../inbox/index.ts';
 import { withoutReports } from '../terminals/index.ts';
 import { isAtPrompt, nextCondition, type Signal } from './condition.ts';
-import { transcriptOf, withinBounds } from './confinement.ts';
+import { followed, transcriptOf, withinBounds } from './confinement.ts';
 import { createCourier } from './courier.ts';
 import { afterPrompt, afterTyping, UNKNOWN_DRAFT, type Draft } from './draft.ts';
 import { messagesOf } from './messages.ts';
@@ -117,7 +117,8 @@ export function startSession(id: string, parts: Parts) {
       callers.amend({ id, name: current().title, profile });
     },
     memo: () => ({ ...current().memo, ...notes, transcript: transcriptOf(current()) }),
-    remember(more) {
+    remember(given) {
+      const more = given.transcript && current().sandbox ? { ...given, transcript: followed(given.transcript) } : given;
       notes = { ...notes, ...more };
       void db.surely(() => records.update(id, { memo: { ...current().memo, ...more } }));
       if (more.transcript)

@@ -13,8 +13,10 @@ export type Cli = {
   perRun?: string;
   /** In place of `kept`, for a folder whose database must be shared as a whole: all is writable but these. */
   locked?: string[];
-  /** Further places that it writes, which hold nothing that lasts. */
-  scratch?: string[];
+  /** Its folder of locks and recent choices, of which it runs nothing. */
+  state?: string;
+  /** Further folders of its own that it executes some of. They are empty for the run, and on macOS out of reach. */
+  emptied?: string[];
   /** Folders of settings that it must be able to add to, in the project unless they begin with `~`. */
   touched?: string[];
   /** A file that lies beside the folder, and in it once the variable is set. */
@@ -41,7 +43,7 @@ export const CLIS: Record<string, Cli> = {
     kept: ['projects', 'tasks', 'history.jsonl', '.credentials.json'],
     perRun: 'sessions',
     fresh: /^(?:shell-snapshots|session-env|file-history|debug|statsig|telemetry|backups|cache|paste-cache|ide)$/,
-    scratch: ['.local/state/claude'],
+    state: '~/.local/state/claude',
     beside: '.claude.json',
     settings: ['settings.json'],
     variables: /^(?:ANTHROPIC|CLAUDE)_/,
@@ -62,7 +64,8 @@ export const CLIS: Record<string, Cli> = {
     kept: [],
     // A login can name a command to run, and a snapshot is a git repository.
     locked: ['auth.json', 'bin', 'worktree', 'repos'],
-    scratch: ['.local/state/opencode', '.local/share/opencode/snapshot'],
+    state: '~/.local/state/opencode',
+    emptied: ['~/.local/share/opencode/snapshot'],
     touched: ['~/.config/opencode', '.opencode'],
     settings: ['~/.config/opencode/opencode.json', '~/.config/opencode/opencode.jsonc'],
     variables: MODEL_VARIABLES,

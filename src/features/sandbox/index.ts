@@ -22,6 +22,9 @@ const NEW_HOST = 'Its sandbox has not reached this host before. Whatever the age
 /** Where a provider's CLI keeps its own files, transcripts among them. */
 export const folderOfCli = (provider: string, env: Env) => CLIS[provider] && cliFolder(CLIS[provider], env);
 
+/** For when no sandbox runs, and no daemon. */
+export const releaseNames = (db: Kernel['db']) => createReservations(db).sweep([]);
+
 export function startSandbox(kernel: Kernel, settings: SettingsFeature, guard: GuardFeature) {
   const reservations = createReservations(kernel.db);
 

@@ -1,9 +1,9 @@
 /** What a sandbox reaches without asking. */
-import { resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Env } from '../../platform/environment.ts';
 import { readIfPresent } from '../../platform/home.ts';
 import { MODEL_VARIABLES, type Cli } from './clis.ts';
-import { cliFolder, userHomeOf } from './home-access.ts';
+import { cliFolder, placeOf } from './home-access.ts';
 
 /** Where packages and source come from. */
 const PUBLIC_SOURCES = `
@@ -22,12 +22,7 @@ export const variablesOf = (cli?: Cli) => cli?.variables ?? MODEL_VARIABLES;
 /** The URLs that the person has given a CLI for its model. No sandbox can write the files that are read for them. */
 export function modelUrls(cli: Cli | undefined, env: Env) {
   const inFiles = cli?.settings?.flatMap((name) => {
-    const text = readIfPresent(
-      resolve(
-        cliFolder(cli, env),
-        name.replace('~', () => userHomeOf(env)),
-      ),
-    );
+    const text = readIfPresent(name.startsWith('~') ? placeOf(name, env) : join(cliFolder(cli, env), name));
     const lines = text?.toString().match(URL_SETTING) ?? [];
     return [...lines.join('\n').matchAll(URL_VALUE)].map(([, url = '']) => url);
   });

@@ -53,7 +53,7 @@ function withheldFrom(cli: Cli | undefined, { agent, env }: Confinement, { sandb
 
 export function policyFor(
   confinement: Confinement,
-  { home, url }: Kernel,
+  { home, url, keeper }: Kernel,
   settings: Settings,
   reserve: Reserve,
 ): SandboxPolicy {
@@ -79,12 +79,12 @@ export function policyFor(
       locked: real([dist, join(dist, '../node_modules'), process.execPath, SHARED_TEMP]),
     },
     ...projectAccess(project, reserve),
-    ...homeAccess(cli, confinement, launch),
+    ...homeAccess(cli, confinement, launch, reserve),
   ];
   const all = (kind: 'hidden' | 'shown' | 'writable' | 'locked') => parts.flatMap((part) => part[kind] ?? []);
   const urls = agent ? [agent.baseUrl ?? '', ...modelUrls(cli, env)] : [];
   return {
-    terminal: { id, socket: home.socket },
+    terminal: { id, socket: keeper.socket },
     toolPath: pathBeyond(all('writable'), toolFolders().join(':')),
     hidden: all('hidden'),
     shown: all('shown'),

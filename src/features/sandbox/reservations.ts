@@ -11,12 +11,13 @@ import { entryAt, real } from './access.ts';
 
 type Reservation = { path: string; exclude?: string };
 
-/** Git and OpenCode fail on folders of these names, so each is held by a file that changes nothing. */
+/** Git and OpenCode fail on folders of these names, so each is held by a file that changes nothing. The last ignores itself. */
 const NEUTRAL_FILES: Record<string, string> = {
   commondir: './',
   'config.worktree': '',
   'opencode.json': '',
   'opencode.jsonc': '',
+  '.gitignore': '/.gitignore\n',
 };
 
 const exclusionOf = (path: string) => `\n# Held by a running Skerry sandbox\n/${basename(path)}\n`;
@@ -46,7 +47,7 @@ export function createReservations(db: Database) {
 
   function sweep(terminals: Terminal[]) {
     const running = terminals.flatMap(({ status, sandbox }) => (status === 'running' && sandbox) || []);
-    for (const reservation of db.all<Reservation>('SELECT * FROM reservations')) {
+    for (const reservation of db.all<Reservation>('SELECT * FROM reservations ORDER BY path DESC')) {
       if ([...running, ...starting.values()].some((project) => isWithin(reservation.path, project))) continue;
       try {
         release(reservation);

@@ -44,11 +44,9 @@ function connectTo(id: number, port: number) {
 
 async function start({ command, cwd, env, files, links, ports, toolPath, hasTerminal }: Start) {
   const launcher = [];
-  if (process.platform === 'linux') {
-    for (const [path, target] of links) symlinkSync(target, path);
-    for (const [path, data] of files) writeFileSync(path, data, { encoding: 'base64', mode: 0o600 });
-    await Promise.all(ports.map(openDoor));
-  }
+  for (const [path, target] of links) symlinkSync(target, path);
+  for (const [path, data] of files) writeFileSync(path, data, { encoding: 'base64', mode: 0o600 });
+  if (process.platform === 'linux') await Promise.all(ports.map(openDoor));
   if (process.platform === 'linux' && hasTerminal) {
     watchListeners([...ports, ...PROXY_PORTS]);
     // With the terminal as its own, it gets Ctrl+C, resizes and job control, and nothing outside does.

@@ -48,6 +48,8 @@ export function plan(launch: Launch): Plan {
     mcp: { ...own.mcp, skerry: server },
     ...(api && { provider: { ...own.provider, skerry: endpointFor(api, launch.model ?? '') } }),
     ...(model && { model }),
+    // Seatbelt cannot give a run snapshots of its own, and the person's are git repositories, whose config runs programs.
+    ...(launch.sandbox && process.platform !== 'linux' && { snapshot: false }),
     ...(profile === 'plan' && { default_agent: 'plan' }),
   };
   return {
