@@ -2,9 +2,9 @@
  * Spares a search most of a text that only grows. Each block has a Bloom filter of its runs of four characters, whatever
  * their case and spacing. A block that the filter passes must still be read, and so must all that is not indexed yet.
  */
+import pLimit from 'p-limit';
 import type { Log } from '../platform/log.ts';
 import type { Database } from './database.ts';
-import { createLanes } from './lanes.ts';
 
 /** A block of source code sets about a third of its filter's bits. */
 export const BLOCK_BYTES = 128 * 1024;
@@ -53,7 +53,7 @@ function probesFor(query: string) {
 }
 
 export function createSearchIndex(db: Database, log: Log) {
-  const inLane = createLanes();
+  const inTurn = pLimit(1);
   const waiting = new Set<string>();
 
   /** The blocks that stand, for a source that ends here. The last is indexed again once the source has grown. */
@@ -82,7 +82,7 @@ export function createSearchIndex(db: Database, log: Log) {
     update(name: string, open: () => Source | Promise<Source>, isKept: () => boolean) {
       if (waiting.has(name)) return;
       waiting.add(name);
-      inLane('', () => extend(name, open, isKept)).catch((error: unknown) => {
+      inTurn(extend, name, open, isKept).catch((error: unknown) => {
         if (isKept()) log.error(`${name} is not indexed, so searching it is slower`, error);
       });
     },

@@ -3,7 +3,7 @@
  * It notes in its folder's `ledger` each word of the form `m-1` that it is given. For one like `ask-1` it asks permission,
  * and on `wait-1` it works until a key comes, and notes when that was.
  */
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, type Sandbox } from './sandbox.ts';
 
@@ -16,8 +16,8 @@ take() {
   [[ $word == wait-* ]] && read -rn 1 && echo "stopped $EPOCHREALTIME" >> ledger
   [[ $word == ask-* ]] && [[ $(signal PermissionRequest ',"tool_name":"Bash","tool_input":{"command":"touch '$word'"}') == *allow* ]] &&
     echo "allowed $word" >> ledger
-  printf '\r\nDone with %s\r\n' "$word"
   signal Stop ',"last_assistant_message":"'$word'"'
+  printf '\r\nDone with %s\r\n' "$word"
 }
 stty -echo
 signal SessionStart ',"source":"resume","transcript_path":"'$PWD/$SKERRY_TERMINAL.jsonl'"'
@@ -25,4 +25,8 @@ signal SessionStart ',"source":"resume","transcript_path":"'$PWD/$SKERRY_TERMINA
 while IFS= read -r line; do take "$line"; done
 `;
 
-export const installLightAgent = ({ bin }: Sandbox) => writeFileSync(join(bin, 'claude'), SCRIPT, { mode: 0o755 });
+export function installLightAgent({ bin }: Sandbox) {
+  // It may be a link to the real one.
+  rmSync(join(bin, 'claude'), { force: true });
+  writeFileSync(join(bin, 'claude'), SCRIPT, { mode: 0o755 });
+}

@@ -4,8 +4,10 @@ import { expect } from 'vitest';
 import { isAlive, signalAll } from '../../src/platform/processes.ts';
 import { launch } from '../harness/agents.ts';
 import { test } from '../harness/fixtures.ts';
+import { installLightAgent } from '../harness/light-agent.ts';
 import { hold } from '../harness/model/script.ts';
 import { writeClaudeSettings } from '../harness/sandbox.ts';
+import { run } from '../harness/skerry.ts';
 
 const timesSaid = (model, text: string) => model.promptsBeside(text).filter((prompt) => prompt.includes(text)).length;
 
@@ -168,4 +170,23 @@ test('a CLI that is not on PATH is found under nvm, and starts with its own node
   expect(await agent.wait()).toMatchObject({ status: 'failed', detail: 'It exited with 3' });
   expect(await fresh.read(agent.terminalId)).toBe('its own node');
   await expect(fresh.read(agent.id)).rejects.toThrow(`Use the id of its terminal, ${agent.terminalId}.`);
+});
+
+test('a turn that ends while the disk is full is known to have ended once there is room', async ({ skerry }) => {
+  installLightAgent(skerry);
+  const agent = await launch(skerry, { prompt: 'wait-1' });
+  await agent.becomes('working');
+  await agent.send('ask-2');
+
+  const limitFiles = (bytes: string) => run(['prlimit', `--pid=${skerry.session().pid}`, `--fsize=${bytes}:`]);
+  await limitFiles('0');
+  const interrupting = skerry.call('agent.interrupt', { id: agent.id });
+  await agent.shows('Done with wait-1');
+  await expect(skerry.call('note.add', { text: 'Refused' })).rejects.toThrow('The disk is full');
+  await limitFiles('unlimited');
+  await interrupting;
+
+  await agent.becomes('needs-you');
+  await skerry.call('inbox.answer', { id: (await agent.request()).id, answer: 'allow' });
+  expect(await agent.reply()).toBe('ask-2');
 });

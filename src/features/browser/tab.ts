@@ -2,12 +2,13 @@
 import type { Cursor } from '../../contract/browser-screen.ts';
 import type { Download, Tab } from '../../contract/browser.ts';
 import type { Caller } from '../../contract/caller.ts';
-import { messageOf, SkerryError } from '../../contract/errors.ts';
+import { SkerryError } from '../../contract/errors.ts';
 import { MAX_URL_CHARS } from '../../contract/limits.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { createTopic } from '../../kernel/topic.ts';
 import { BLANK, siteOf } from './addresses.ts';
 import { openPage, Unanswered, type LivePage } from './live-page.ts';
+import { go } from './navigation.ts';
 import { createSecrets } from './secrets.ts';
 import type { Wire } from './wire.ts';
 
@@ -18,7 +19,6 @@ const SAVE_EVERY_MS = 100;
 const USE_EVERY_MS = 15_000;
 const ECHO_MS = 500;
 
-const NAVIGATE_MS = 20_000;
 const PROBE_MS = 1000;
 const KEPT_DOWNLOADS = 5;
 const KEPT_NOTES = 20;
@@ -153,32 +153,6 @@ export function openTab({ db, events, leases }: Kernel, around: Surroundings, fi
     show();
     work.catch(() => loading === work && sleep());
     return work;
-  }
-
-  /** Resolves once the server has answered, or has been given long enough. */
-  async function go({ page, answer }: LivePage, where: string, signal?: AbortSignal) {
-    const options = { waitUntil: 'commit', timeout: 0 } as const;
-    const history = {
-      back: () => page.goBack(options),
-      forward: () => page.goForward(options),
-      reload: () => page.reload(options),
-    };
-    try {
-      await answer(
-        Object.hasOwn(history, where) ? history[where as keyof typeof history]() : page.goto(where, options),
-        NAVIGATE_MS,
-        signal,
-      );
-    } catch (error) {
-      const cause = /net::\w+/.exec(messageOf(error))?.[0];
-      if (error instanceof SkerryError && !(error instanceof Unanswered)) throw error;
-      // A download, or a page that sends the browser on, aborts its own navigation.
-      if (cause && cause !== 'net::ERR_ABORTED')
-        throw new SkerryError(
-          'UNAVAILABLE',
-          `${where.slice(0, 200)} did not load (${cause}). Check the address, and that its server runs.`,
-        );
-    }
   }
 
   /** The page as it is, or else loaded anew. One that cannot be reached shows the browser's own error. */

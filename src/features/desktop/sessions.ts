@@ -5,6 +5,7 @@ import type { Caller } from '../../contract/caller.ts';
 import { CHANNELS, DESKTOP_PROTOCOL, ORDERS, type WorkerCalls } from '../../contract/desktop-wire.ts';
 import { failureOf, messageOf, SkerryError } from '../../contract/errors.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
+import { createLanes } from '../../kernel/lanes.ts';
 import { callsOver } from '../../platform/calls.ts';
 import { poll } from '../../platform/patience.ts';
 import { placeOf } from './placements.ts';
@@ -33,8 +34,8 @@ function greet(stream: Duplex, channel: string) {
 
 export function createSessions({ db, keeper, home, leases, control, log }: Kernel, records: Records) {
   const workers = new Map<string, Promise<Worker>>();
-  /** Starts and stops under way. */
-  const passages = new Map<string, Promise<unknown>>();
+  /** A second start or stop waits for the first, and then sees what that has left. */
+  const pass = createLanes();
   const order = (id: string, line: string) => keeper.request('write', { id }, Buffer.from(`${line}\n`));
   const isUp = (id: string) => records.all().some((row) => row.id === id && row.status !== 'stopped');
 
@@ -74,7 +75,7 @@ export function createSessions({ db, keeper, home, leases, control, log }: Kerne
     if (worker !== hello.worker && worker !== undefined) leases.get(id).advance();
     stream.on('close', () => {
       workers.delete(id);
-      if (isUp(id) && !passages.has(id)) workerOf(id).catch(() => undefined);
+      if (isUp(id)) workerOf(id).catch(() => undefined);
     });
     // Stop all may have come while there was no link.
     const stop = control.stopped();
@@ -107,13 +108,6 @@ export function createSessions({ db, keeper, home, leases, control, log }: Kerne
         void db.surely(() => isUp(id) && records.update(id, { status: 'stopped', problem }));
       },
     });
-  }
-
-  /** A second start or stop waits for the first, and then sees what that has left. */
-  function pass<Result>(id: string, work: () => Promise<Result>) {
-    const passage = (passages.get(id) ?? Promise.resolve()).then(work, work);
-    passages.set(id, passage);
-    return passage.finally(() => passages.get(id) === passage && passages.delete(id));
   }
 
   async function start(id: string, by: Caller) {

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Size } from '../../contract/terminal.ts';
 import type { Sink, Viewer } from '../../kernel/streams.ts';
 import type { History } from './history.ts';
@@ -22,7 +23,7 @@ export async function createViewer(live: LiveTerminal, sink: Sink, controls: Con
   /** The part of that which is a snapshot. However large, it does not put the viewer behind. */
   let excused = 0;
   let fit: Size | undefined;
-  let deepening = Promise.resolve();
+  const inTurn = pLimit(1);
 
   function send(bytes: Buffer) {
     unacknowledged += bytes.length;
@@ -82,8 +83,7 @@ export async function createViewer(live: LiveTerminal, sink: Sink, controls: Con
       state = 'waiting';
       resynchronise().catch(() => (state = 'closed'));
     },
-    deepen: (rows) =>
-      (deepening = deepening.catch(() => undefined).then(() => (state === 'closed' ? undefined : deepen(rows)))),
+    deepen: (rows) => inTurn(() => (state === 'closed' ? undefined : deepen(rows))),
     async fit(size, claim) {
       fit = size;
       if (claim) await controls.resize(size);

@@ -1,4 +1,5 @@
 /** The agents that runs have started: what each has spent, whether its turn has ended, and their closing. */
+import pLimit from 'p-limit';
 import { isRun } from '../../contract/caller.ts';
 import type { Usage } from '../../contract/usage.ts';
 import { runOf } from '../../kernel/handlers.ts';
@@ -56,14 +57,14 @@ export function createCrew({ db, events, log }: Kernel, agents: AgentsFeature) {
     await waitFor(agents.onProgress, isKnown, { timeoutMs: USAGE_MS });
   }
 
-  let tidying = Promise.resolve();
+  const inTurn = pLimit(1);
   async function close(runId: string, id: string) {
     await awaitUsage(id);
     if (agents.find(id)) await runOf(agents.handlers['agent.close'])({ id }, AS_PERSON);
     await db.surely(() => db.run('UPDATE runAgents SET closed = 1 WHERE id = ?', id));
-    tidying = tidying
-      .then(() => removeCards(runId, KEPT_CARDS))
-      .catch((error: unknown) => log.error(`A card of ${runId} could not be removed`, error));
+    inTurn(removeCards, runId, KEPT_CARDS).catch((error: unknown) =>
+      log.error(`A card of ${runId} could not be removed`, error),
+    );
   }
 
   return {
@@ -82,7 +83,7 @@ export function createCrew({ db, events, log }: Kernel, agents: AgentsFeature) {
           .filter((id) => !except.includes(id))
           .map((id) => close(runId, id)),
       ),
-    removeCards: (runId: string) => tidying.then(() => removeCards(runId, 0)),
+    removeCards: (runId: string) => inTurn(removeCards, runId, 0),
   };
 }
 

@@ -1,6 +1,6 @@
 /** The row that a control belongs to: the text that tells one "Delete" from the next. */
 import { isField, isSecret } from './controls.ts';
-import { lineage, shadowOf, tidy } from './tree.ts';
+import { DIALOGS, lineage, shadowOf, tidy } from './tree.ts';
 
 /** A `listed` row is one of several alike. Any other is only text that shares the control's line or dialog. */
 export type Row = {
@@ -12,7 +12,6 @@ export type Row = {
 };
 
 const LISTED = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=option],[role=treeitem]';
-const DIALOG = 'dialog,[role=dialog],[role=alertdialog]';
 const NO_ROW = 'body,html,main,form,td,th';
 
 const MAX_LEVELS = 12;
@@ -73,7 +72,7 @@ export function rowOf(control: Element): Row | undefined {
     low(MAX_ROW_PIXELS)
       .filter((each) => hasTwin(each, control))
       .toReversed();
-  const dialogs = around.filter((each) => each.matches(DIALOG));
+  const dialogs = around.filter((each) => each.matches(DIALOGS));
 
   function first(candidates: Element[], kind: { listed: boolean; byControls?: true }, limit = MAX_TEXTS) {
     for (const element of candidates) {

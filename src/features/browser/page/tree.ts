@@ -1,6 +1,8 @@
 /** The tree as it is drawn: through slots, and through shadow roots, closed ones too once the daemon has opened them. */
 import type { Point } from '../../../contract/geometry.ts';
 
+export const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export const open = (root: ShadowRoot) => void closedRoots.set(root.host, root);

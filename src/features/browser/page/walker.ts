@@ -4,7 +4,7 @@ import { matcherOf } from '../../../contract/outline.ts';
 import { bind, type Path } from './bindings.ts';
 import { ANY_CONTROL, isEditable, isField, isSecret, listened, MAX_NAME_CHARS, roleOf } from './controls.ts';
 import { numberOf, unopened, noteIfUnopened } from './openings.ts';
-import { brief, childrenOf, hitAt, lineage, tidy } from './tree.ts';
+import { DIALOGS, brief, childrenOf, hitAt, lineage, tidy } from './tree.ts';
 
 /** A page this small is read whole in a few milliseconds. */
 const SMALL_PAGE_ELEMENTS = 1000;
@@ -25,7 +25,6 @@ const MAX_ROW_PIXELS = 120;
 
 const UNREAD = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist']);
 const ROWS = 'tr,li,[role=row],[role=listitem]';
-const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
 
 type Edges = { top: number; bottom: number; left: number; right: number };
 
