@@ -15,6 +15,7 @@ type SkerryAgent = {
 };
 
 type SkerryTrack = { id: string; name: string; album: string; url: string };
+type SkerryTerminal = { id: string; title: string; status: 'running' | 'exited'; agentId?: string };
 
 /** Each action's input and reply, after the permission that it needs. */
 interface SkerryActions {
@@ -42,6 +43,9 @@ interface SkerryActions {
   'agent.remove'(input: { id: string }): object;
   /** chat */
   'chat.say'(input: { text: string }): object;
+  /** terminals:read. Without `lines`, the screen. */
+  'terminal.list'(): { terminals: SkerryTerminal[] };
+  'terminal.read'(input: { id: string; lines?: number }): { text: string };
   /** cards. With no text, the badge is cleared. */
   'badge.set'(input: { id: string; text?: string }): object;
   /** media. A track's `url` is for an audio element, and can be sought in. */
@@ -64,6 +68,9 @@ interface SkerryEvents {
   'agent.changed': { agent: SkerryAgent };
   'agent.finished': { id: string };
   'agent.removed': { id: string };
+  /** terminals:read */
+  'terminal.changed': { terminal: SkerryTerminal };
+  'terminal.removed': { id: string };
   /** limits */
   'limits.changed': { provider: string };
 }

@@ -21,6 +21,11 @@ export const PERMISSIONS = {
     says: 'Launch agents with your approval, and message and end those',
     actions: ['agent.launch', 'agent.send', 'agent.interrupt', 'agent.rename', 'agent.close', 'agent.remove'],
   },
+  'terminals:read': {
+    says: "Read all terminals' screens and history, agents' too, with secrets masked",
+    actions: ['terminal.list', 'terminal.read'],
+    events: ['terminal.changed', 'terminal.removed'],
+  },
   chat: { says: "Write lines in the lead's chat", actions: ['chat.say'] },
   cards: { says: "Add badges and menu entries to agents' and terminals' cards", actions: ['badge.set'] },
   media: { says: 'List and play the audio in folders that you grant', actions: ['media.list'] },

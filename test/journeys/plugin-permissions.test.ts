@@ -54,7 +54,7 @@ test('each permission opens its own actions and no other', async ({ skerry, page
   const all = await probeOf(skerry, page, { id: 'all', permissions: Object.keys(PERMISSIONS) });
   const granted = Object.values(PERMISSIONS).flatMap((grant) => grant.actions ?? []);
   const always = names.filter((name) => grantsAction([], name));
-  expect(always.toSorted()).toEqual(['event.wait', 'service.request']);
+  expect(always.toSorted()).toEqual(['event.wait', 'module.list', 'service.request']);
 
   for (const place of ['inFrame', 'inService']) {
     const [closed, open] = await Promise.all([none[place](TRY_ALL, names), all[place](TRY_ALL, names)]);
@@ -63,7 +63,9 @@ test('each permission opens its own actions and no other', async ({ skerry, page
   }
   await skerry.call('terminal.open', {});
   const heard = "() => skerry.call('event.wait', { since: 0, timeoutMs: 0 }).then(({ events }) => events)";
-  expect([await all.inFrame(heard), await all.inService(heard)]).toEqual([[], []]);
+  expect([await none.inFrame(heard), await none.inService(heard)]).toEqual([[], []]);
+  for (const events of [await all.inFrame(heard), await all.inService(heard)])
+    expect(new Set(events.map(({ type }) => type))).toEqual(new Set(['terminal.changed']));
 });
 
 test("it cannot get the person's token, another plugin's data, a file or a host that it did not declare", async ({
