@@ -7,6 +7,7 @@ import { launch } from '../harness/agents.ts';
 import { test } from '../harness/fixtures.ts';
 import { createSandbox, ROOT } from '../harness/sandbox.ts';
 import { run, skerryIn } from '../harness/skerry.ts';
+import { leaveRoot, throughCli } from '../harness/unprivileged.ts';
 
 /** Where no prebuilt SQLite can be fetched, each install compiles it. */
 const INSTALL_MS = 10 * 60 * 1000;
@@ -52,15 +53,30 @@ async function tarball() {
 
 const gitUrl = () => ['--install-links', '--allow-git=root', `git+file://${source}`];
 
-test.for([
-  ['a tarball', nodeNear(24), 12, tarball],
-  ['a git URL', nodeNear(20), 11, gitUrl],
-])(
-  'installed from %s on Node %i with npm %i, it does the main job',
+/** Each takes a minute or more, so `npm run test:installs` has the other pairs. They need the registry, which the slow tier cannot reach. */
+const INSTALLS = process.env.OTHER_INSTALLS
+  ? [
+      ['a tarball', nodeNear(20), 11, 'a user who is not root', tarball],
+      ['a git URL', nodeNear(24), 12, 'a user who is not root', gitUrl],
+    ]
+  : [
+      ['a tarball', nodeNear(24), 12, 'this user', tarball],
+      ['a git URL', nodeNear(20), 11, 'this user', gitUrl],
+    ];
+
+test.for(INSTALLS)(
+  'installed from %s on Node %i with npm %i by %s, it does the main job',
   { timeout: INSTALL_MS },
-  async ([, major, npm, spec], { model }) => {
+  async ([, major, npm, user, spec], { model }) => {
     const node = nodePath(major);
     const prefix = mkdtempSync(join(scratch, 'prefix-'));
+    const sandbox = createSandbox({ modelUrl: model.url, node });
+    const from = await spec();
+    const become = user === 'this user' ? [] : leaveRoot(scratch, sandbox.root);
+    const own = become.length > 0 && {
+      HOME: scratch,
+      npm_config_registry: await succeed(['npm', 'config', 'get', 'registry'], ROOT),
+    };
     // Headers come from the Node in use. An unoptimised SQLite compiles several times faster.
     const build = {
       PATH: `${dirname(node)}:${process.env.PATH}`,
@@ -68,9 +84,10 @@ test.for([
       CFLAGS: '-O0',
       CXXFLAGS: '-O0 -fno-lto',
       JOBS: 'max',
+      ...own,
     };
-    const install = ['npx', '--yes', `npm@${npm}`, 'install', '--global', '--allow-scripts=better-sqlite3'];
-    await succeed([...install, '--prefix', prefix, ...(await spec())], scratch, build);
+    const install = [...become, 'npx', '--yes', `npm@${npm}`, 'install', '--global', '--allow-scripts=better-sqlite3'];
+    await succeed([...install, '--prefix', prefix, ...from], scratch, build);
     expect(readdirSync(join(prefix, 'lib/node_modules/skerry')).toSorted()).toEqual([
       'LICENSE',
       'README.md',
@@ -82,7 +99,8 @@ test.for([
       'types',
     ]);
 
-    const skerry = skerryIn(createSandbox({ modelUrl: model.url, node }), [join(prefix, 'bin/skerry')]);
+    const installed = skerryIn(sandbox, [...become, join(prefix, 'bin/skerry')]);
+    const skerry = become.length > 0 ? throughCli(installed) : installed;
     onTestFinished(skerry.dispose);
     const { url } = await skerry.start();
     expect((await skerry.json('doctor')).checks[0].detail).toMatch(`v${major}.`);
