@@ -7,7 +7,13 @@ import { visible } from '../contract/visible.ts';
 const COLOURS = { dim: 2, bold: 1, red: 31, green: 32, yellow: 33 };
 type Colour = keyof typeof COLOURS;
 
-export type Cell = string | number | undefined | { text: string; colour?: Colour };
+type Styled = { text: string; colour?: Colour; isLoose?: boolean };
+export type Cell = string | number | undefined | Styled;
+
+/** Text that may be cut short, so that its row fits on one line of a terminal. */
+export const loose = (text = '') => ({ text, isLoose: true });
+
+const MIN_LOOSE_CHARS = 12;
 
 export function paint(colour: Colour | undefined, text: string) {
   return colour && process.stdout.isTTY && process.stdout.hasColors() ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
@@ -32,27 +38,37 @@ export function statusCell(status: AgentStatus) {
 export const shortPath = (path: string) =>
   `${path}/`.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;
 
+/** Takes from the widest of the loose columns until the table fits. */
+function narrow(widths: number[], looseColumns: number[]) {
+  const room = process.stdout.isTTY ? process.stdout.columns : 0;
+  for (let excess = widths.reduce((sum, width) => sum + width + 2, -2) - room; room && excess > 0; excess--) {
+    const widest = looseColumns.toSorted((a, b) => (widths[b] ?? 0) - (widths[a] ?? 0))[0] ?? -1;
+    const width = widths[widest] ?? 0;
+    if (width <= MIN_LOOSE_CHARS) return;
+    widths[widest] = width - 1;
+  }
+}
+
 export function table(headings: string[], rows: Cell[][], whenEmpty = '') {
   if (rows.length === 0) return whenEmpty;
   const head = headings.length > 0 ? [headings.map((text) => ({ text, colour: 'dim' as const }))] : [];
   const cells = [...head, ...rows].map((row) =>
-    row.map((cell) => {
-      const { text, colour } = typeof cell === 'object' ? cell : { text: String(cell ?? ''), colour: undefined };
-      return { text: visible(text).replaceAll(/\s*\n\s*/g, ' '), colour };
+    row.map((cell: Cell) => {
+      const { text, colour, isLoose }: Styled = typeof cell === 'object' ? cell : { text: String(cell ?? '') };
+      return { text: visible(text).replaceAll(/\s*\n\s*/g, ' '), colour, isLoose };
     }),
   );
   const widths: number[] = [];
   for (const row of cells)
     row.forEach(({ text }, column) => (widths[column] = Math.max(widths[column] ?? 0, text.length)));
-  const pad = (text: string, column: number) => ' '.repeat((widths[column] ?? 0) - text.length);
-  return cells
-    .map((row) =>
-      row
-        .map(({ text, colour }, column) => paint(colour, text) + pad(text, column))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  narrow(widths, cells.at(-1)?.flatMap(({ isLoose }, column) => (isLoose ? column : [])) ?? []);
+
+  function fit({ text, colour }: Styled, column: number) {
+    const width = widths[column] ?? 0;
+    const shown = text.length > width ? `${text.slice(0, width - 1).toWellFormed()}…` : text;
+    return paint(colour, shown) + ' '.repeat(width - shown.length);
+  }
+  return cells.map((row) => row.map(fit).join('  ').trimEnd()).join('\n');
 }
 
 export const indent = (text: string) => text.replaceAll(/^/gm, '    ');

@@ -168,7 +168,7 @@ function lead({ project: cwd }: Skerry, model) {
 const tourOf = (task: string) => `Start here
 1. Press J to go to an agent that needs you, and Y to allow.
 2. Allow "Cart wording" its edit, watch it in the browser, then click its change count to review and merge.
-3. In Home, let the workflow review the checkout, and let the script on the hub use a desktop. Take it over.
+3. In Home, let the script on the hub use a desktop, which you can take over, and let the workflow review the checkout.
 4. Hover over the island, open Chat, and tell the lead: ${task}
 5. Open the phone's link, which the demo printed, and tap Pair.
 6. In "Your shell", try skerry agent, skerry inbox and skerry restart.

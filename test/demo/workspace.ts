@@ -12,6 +12,6 @@ export async function openDemo({ isBrief = false } = {}) {
   const sandbox = createSandbox({ modelUrl: model.url, clis: ['claude', 'codex'] });
   const skerry = skerryIn({ ...sandbox, env: { ...sandbox.env, SKERRY_NOTICE: NOTICE } });
   await skerry.start();
-  const close = () => skerry.dispose().finally(() => Promise.all([model.close(), hub?.dispose()]));
+  const close = () => skerry.dispose().finally(model.close).finally(hub?.dispose);
   return { skerry, ...(await play(skerry, model, hub?.url)), close };
 }

@@ -70,6 +70,14 @@ test('a noun alone lists, and a title or the start of an id names a terminal', a
   expect((await skerry.cli('terminal')).stdout).not.toContain(id);
 });
 
+test('a list fits the terminal that it is printed in, and is whole in a pipe', async ({ skerry }) => {
+  const title = 'A title of some length. '.repeat(4).trim();
+  const { id } = await skerry.call('terminal.open', { command: 'skerry terminal', title, cols: 70 });
+  await skerry.call('terminal.wait', { id });
+  expect(await skerry.read(id)).toMatch(new RegExp(`^(?=.{1,70}$)${id} .* A title of .*…  ~$`, 'm'));
+  expect((await skerry.cli('terminal')).stdout).toContain(title);
+});
+
 test("a launch gets the CLI's environment, less npm's and other agents' marks, and it is not stored", async ({
   skerry,
 }) => {

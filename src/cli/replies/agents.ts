@@ -2,7 +2,7 @@ import { bareTool, briefDetail } from '../../contract/narration.ts';
 import type { Output } from '../../contract/registry.ts';
 import type { Entry } from '../../contract/transcript.ts';
 import { visible } from '../../contract/visible.ts';
-import { indent, paint, shortPath, statusCell, table } from '../format.ts';
+import { indent, loose, paint, shortPath, statusCell, table } from '../format.ts';
 import type { Replies } from './index.ts';
 import { matchesText } from './terminals.ts';
 
@@ -13,9 +13,9 @@ export const agentsText = ({ agents }: Output<'agent.list'>) =>
       id,
       statusCell(status),
       provider,
-      title,
-      environment?.remote ? `${environment.label}:${cwd}` : (environment?.label ?? shortPath(cwd)),
-      briefDetail({ detail, cwd }),
+      loose(title),
+      loose(environment?.remote ? `${environment.label}:${cwd}` : (environment?.label ?? shortPath(cwd))),
+      loose(briefDetail({ detail, cwd })),
     ]),
     'No agents. Start one with `skerry agent launch claude`.',
   );

@@ -1,5 +1,5 @@
 import type { Output } from '../../contract/registry.ts';
-import { shortPath, table } from '../format.ts';
+import { loose, shortPath, table } from '../format.ts';
 import type { Replies } from './index.ts';
 
 export const terminalsText = ({ terminals }: Output<'terminal.list'>) =>
@@ -9,8 +9,8 @@ export const terminalsText = ({ terminals }: Output<'terminal.list'>) =>
       id,
       `${status} ${exitCode ?? ''}`.trim(),
       pid,
-      title,
-      shortPath(cwd),
+      loose(title),
+      loose(shortPath(cwd)),
     ]),
     'No terminals. Open one with `skerry terminal open`.',
   );

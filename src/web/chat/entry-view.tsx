@@ -47,6 +47,17 @@ function Wake({ id, text }: { id: string; text: string }) {
   );
 }
 
+/** A prompt, which names its sender if that was not the person. */
+function Prompt({ id, text }: { id: string; text: string }) {
+  const [mark = '', sender] = /^\[Message from (.+?) \([a-z]_\w{8}\)\] /.exec(text) ?? [];
+  return (
+    <p className="chat-prompt chat-plain" data-entries={id}>
+      {sender && <small>From {sender}</small>}
+      {text.slice(mark.length)}
+    </p>
+  );
+}
+
 /** A result is shown inside its call. */
 export const EntryView = memo(function EntryView({
   entry,
@@ -60,13 +71,7 @@ export const EntryView = memo(function EntryView({
   const plain = <p className="chat-plain">{text}</p>;
   switch (entry.type) {
     case 'user':
-      return text.startsWith(FROM_SKERRY) ? (
-        <Wake id={id} text={text} />
-      ) : (
-        <p className="chat-prompt chat-plain" data-entries={id}>
-          {text}
-        </p>
-      );
+      return text.startsWith(FROM_SKERRY) ? <Wake id={id} text={text} /> : <Prompt id={id} text={text} />;
     case 'assistant':
       if (entry.app) return <AppCard app={entry.app} />;
       return (
