@@ -24,13 +24,13 @@ export type Source = {
   read(start: number, stateBefore: string): Promise<Omit<Block, 'start'> & { text: string }>;
 };
 
-function eachHash(text: string, use: (hash: number) => void) {
+function eachHash(text: string, onHash: (hash: number) => void) {
   const folded = text.toUpperCase();
   for (let at = 0, run = 0, length = 0; at < folded.length; at++) {
     const code = folded.charCodeAt(at);
     if (code <= SPACE) continue;
     run = (run << 8) ^ code;
-    if (++length >= RUN_CHARS) use(Math.imul(run, 0x9e_37_79_b1) >>> (32 - HASH_BITS));
+    if (++length >= RUN_CHARS) onHash(Math.imul(run, 0x9e_37_79_b1) >>> (32 - HASH_BITS));
   }
 }
 

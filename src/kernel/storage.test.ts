@@ -119,7 +119,7 @@ test('the search index passes every block that holds a text, in any case, and fe
       .replaceAll(/[a-zà-öа-я]/g, (each) => each.toUpperCase());
     const starts = index.narrow('it', end, query).blocks.map(({ start }) => start / BLOCK_BYTES);
     expect(starts).toContain(block);
-    if (length >= 12) expect(starts).toHaveLength(1);
+    expect(starts.length).toBeLessThanOrEqual(length >= 12 ? 1 : texts.length);
   };
   fc.assert(fc.property(fc.nat(19), fc.nat(150), fc.integer({ min: 1, max: 50 }), check), { seed: 1 });
 });
