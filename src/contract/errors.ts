@@ -49,6 +49,6 @@ export function hasCode(error: unknown, ...codes: string[]) {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }
 
-/** SQLite reports a quota, or a limit on a file's size, as a failed write. */
+/** A quota and a limit on a file's size count too. SQLite reports those as a failed write. */
 export const isDiskFull = (error: unknown) =>
-  hasCode(error, 'SQLITE_FULL', 'SQLITE_IOERR_WRITE', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC', 'EDQUOT');
+  hasCode(error, 'SQLITE_FULL', 'SQLITE_IOERR_WRITE', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC', 'EDQUOT', 'EFBIG');

@@ -13,6 +13,12 @@ export const DAEMON_FD = { wire: 3, port: 4, socket: 5 };
 /** The daemon's exit code when another attempt would fail in the same way. */
 export const EXIT_REFUSED = 78;
 
+/** Its exit code when it may start once the disk has room. */
+export const EXIT_DISK_FULL = 75;
+
+/** In place of a port, the argument of a keeper that replaces a dead one. Nobody waits to hear from it, so it must not give up. */
+export const SUCCESSOR = 'successor';
+
 export type Program = {
   file: string;
   args: string[];

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
-import { messageOf, SkerryError } from '../contract/errors.ts';
-import { DAEMON_FD, EXIT_REFUSED } from '../contract/keeper.ts';
+import { DISK_FULL, isDiskFull, messageOf, SkerryError } from '../contract/errors.ts';
+import { DAEMON_FD, EXIT_DISK_FULL, EXIT_REFUSED, SUCCESSOR } from '../contract/keeper.ts';
 import { linkKeeper } from '../kernel/keeper-link.ts';
 import { homeAt } from '../platform/home.ts';
 import { spawnKeeper } from '../platform/keeper-start.ts';
@@ -25,7 +25,7 @@ const log = openLog(join(home.logs, 'daemon.log'), masker);
 function onKeeperLost() {
   log.error('The keeper is gone; starting another');
   setTimeout(() => {
-    if (existsSync(home.private)) spawnKeeper(home);
+    if (existsSync(home.private)) spawnKeeper(home, SUCCESSOR);
     process.exit(1);
   }, SUCCESSION_DELAY_MS);
 }
@@ -44,6 +44,7 @@ async function serve() {
   } catch (error) {
     log.error('The daemon could not start', error);
     await keeper.request('refuse', { reason: messageOf(error) });
+    if (isDiskFull(error) || messageOf(error) === DISK_FULL) process.exit(EXIT_DISK_FULL);
     process.exit(error instanceof SkerryError ? EXIT_REFUSED : 1);
   }
 }

@@ -5,7 +5,8 @@
 import { closeSync, openSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../contract/errors.ts';
+import { isDiskFull, messageOf } from '../contract/errors.ts';
+import { SUCCESSOR } from '../contract/keeper.ts';
 import { endFamily } from '../platform/ending.ts';
 import { createHome, homeAt } from '../platform/home.ts';
 import type { StartReport } from '../platform/keeper-start.ts';
@@ -19,6 +20,13 @@ import { explainOutage } from './outage.ts';
 import { superviseDaemon } from './supervisor.ts';
 
 const DAEMON_GRACE_MS = 3000;
+const FULL_DISK_RETRY_MS = 3000;
+
+/** The daemon that started a successor holds the port until it has ended. */
+const SUCCESSION = { patienceMs: 30_000, pauseMs: 100 };
+
+const [, , argument] = process.argv;
+const isSuccessor = argument === SUCCESSOR;
 
 const home = homeAt();
 const log = openLog(join(home.logs, 'keeper.log'));
@@ -39,15 +47,25 @@ function report(outcome: StartReport) {
   }
 }
 
-async function keep(port?: number) {
+async function moveIn() {
+  for (const deadline = Date.now() + SUCCESSION.patienceMs; ; await sleep(SUCCESSION.pauseMs)) {
+    try {
+      writeFileSync(home.keeperLock, `${process.pid}\n`);
+      rmSync(home.session, { force: true });
+      return await openDoors(home, argument === undefined || isSuccessor ? undefined : Number(argument));
+    } catch (error) {
+      if (!isSuccessor || (Date.now() > deadline && !isDiskFull(error))) throw error;
+    }
+  }
+}
+
+async function keep() {
   createHome(home);
   if (!tryLock(home.keeperLock)) return report({ outcome: 'taken' });
-  writeFileSync(home.keeperLock, `${process.pid}\n`);
-  rmSync(home.session, { force: true });
   adoptOrphans();
   releaseMemoryWhenQuiet();
 
-  const doors = await openDoors(home, port);
+  const doors = await moveIn();
   const children = createChildren(home.history);
   const runningPids = () => children.all().flatMap((child) => child.runningPid ?? []);
   let outage: ReturnType<typeof explainOutage> | undefined;
@@ -58,10 +76,11 @@ async function keep(port?: number) {
     log,
     onReady: () => report({ outcome: 'ready' }),
     onQuit: () => void quit(),
-    onGiveUp(reason) {
+    onGiveUp(reason, isForNow) {
       log.error(`The daemon cannot start. ${reason}`);
-      if (reported) outage = explainOutage(doors, reason);
-      else leave(1, { outcome: 'failed', reason });
+      if (!reported && !isSuccessor) leave(1, { outcome: 'failed', reason });
+      outage = explainOutage(doors, reason);
+      if (isForNow) setTimeout(() => void retry(), FULL_DISK_RETRY_MS);
     },
   });
 
@@ -111,7 +130,8 @@ async function keep(port?: number) {
   return daemon.start();
 }
 
-keep(process.argv[2] === undefined ? undefined : Number(process.argv[2])).catch((error: unknown) => {
+keep().catch((error: unknown) => {
+  log.error('The keeper could not start', error);
   report({ outcome: 'failed', reason: messageOf(error) });
   process.exit(1);
 });

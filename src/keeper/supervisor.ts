@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
-import { EXIT_REFUSED, KEEPER_PROTOCOL } from '../contract/keeper.ts';
+import { EXIT_DISK_FULL, EXIT_REFUSED, KEEPER_PROTOCOL } from '../contract/keeper.ts';
 import { daemonCommand } from '../platform/installation.ts';
 import type { Log } from '../platform/log.ts';
 import type { Children } from './children.ts';
@@ -20,7 +20,7 @@ type Options = {
   children: Children;
   log: Log;
   onReady(): void;
-  onGiveUp(reason: string): void;
+  onGiveUp(reason: string, isForNow: boolean): void;
   onQuit(): void;
 };
 
@@ -74,9 +74,12 @@ export function superviseDaemon({ doors, children, log, ...listener }: Options) 
       failures = steady ? 0 : failures + 1;
       if (!run.planned) log.error(`The daemon ended with ${signal ?? `code ${code}`}`);
 
-      const delayMs = code === EXIT_REFUSED ? undefined : RETRY_DELAYS_MS[failures];
+      const delayMs = code === EXIT_REFUSED || code === EXIT_DISK_FULL ? undefined : RETRY_DELAYS_MS[failures];
       if (delayMs === undefined)
-        listener.onGiveUp(run.reason || `It ended early ${failures} times. ${run.stderr}`.trim());
+        listener.onGiveUp(
+          run.reason || `It ended early ${failures} times. ${run.stderr}`.trim(),
+          code === EXIT_DISK_FULL,
+        );
       else setTimeout(start, delayMs);
     });
   }

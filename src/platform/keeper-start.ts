@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import type { SUCCESSOR } from '../contract/keeper.ts';
 import { inheritable } from './environment.ts';
 import type { Home } from './home.ts';
 import { keeperCommand } from './installation.ts';
@@ -9,7 +10,7 @@ import { keeperCommand } from './installation.ts';
 /** The keeper writes one of these to its standard output, then closes it. */
 export type StartReport = { outcome: 'ready' } | { outcome: 'taken' } | { outcome: 'failed'; reason: string };
 
-export function spawnKeeper(home: Home, port?: number) {
+export function spawnKeeper(home: Home, port?: number | typeof SUCCESSOR) {
   const [node = '', ...args] = keeperCommand;
   const keeper = spawn(node, port === undefined ? args : [...args, String(port)], {
     cwd: '/',

@@ -80,6 +80,18 @@ test('when the keeper is killed, another takes over and the ended programs are s
   expect(skerry.session().url).toBe(url);
 });
 
+test('a daemon that a full disk keeps from starting is explained, and starts once there is room', async ({
+  skerry,
+}) => {
+  const { pid, keeperPid } = await skerry.call('daemon.status', {});
+  const limitFiles = (bytes: string) => run(['prlimit', `--pid=${keeperPid}`, `--fsize=${bytes}:`]);
+  await limitFiles('0');
+  signalAll([pid], 'SIGKILL');
+  await expect.poll(() => skerry.call('daemon.status', {}).catch(String)).toContain('cannot start');
+  await limitFiles('unlimited');
+  await expect.poll(() => skerry.call('daemon.status', {})).toMatchObject({ keeperPid });
+});
+
 test('the daemon restarts itself when the package changes under it', async ({ fresh }) => {
   const { dist, skerry } = copyOf(fresh);
   await skerry.start();

@@ -9,7 +9,7 @@ const FULL_MS = 4000;
 
 const PROGRAMS = {
   daemon: /daemon\.cjs$/,
-  keeper: /keeper\.cjs$/,
+  keeper: /keeper\.cjs( successor)?$/,
   'desktop worker': /desktop\.cjs worker/,
   'desktop session': /desktop\.cjs session/,
   'X server': /^Xvnc/,

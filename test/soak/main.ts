@@ -38,6 +38,17 @@ const skerry = skerryIn(createSandbox());
 mkdirSync(skerry.home);
 execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=600m,mode=700', 'none', skerry.home]);
 installLightAgent(skerry);
+
+/** The logs go with the soak's own disk. */
+function printErrors() {
+  for (const name of ['keeper.log', 'daemon.log']) {
+    const lines = readFileSync(join(skerry.home, 'private/logs', name), 'utf8').split('\n');
+    const errors = lines.filter((line) => line.includes(' error ')).map((line) => line.slice(0, 200));
+    console.log(`The last errors in ${name}:\n${errors.slice(-30).join('\n')}`);
+  }
+}
+process.on('uncaughtExceptionMonitor', printErrors);
+
 await skerry.start();
 const sockets = new Agent();
 const direct = httpCall({ socket: skerry.session().socket }, actions, sockets);
@@ -125,7 +136,6 @@ const levels = Object.keys(LEVEL).map((name) => [
   name,
   ...halves.map((half) => Math.round(median(half.map((each) => each[name])))),
 ]);
-const log = readFileSync(join(skerry.home, 'private/logs/daemon.log'), 'utf8');
 
 // One that a dead keeper left behind would be ended by the quit too, and so is looked for before it.
 const { terminals } = await call('terminal.list', {});
@@ -175,14 +185,7 @@ console.log({ minutes, seed, struck, acknowledged: Object.fromEntries(sizes), re
 for (const [name, found] of Object.entries(findings))
   console.log(`${name}: ${found.length}`, ...found.slice(0, 8).map((each) => `\n  ${each}`));
 if (Object.values(findings).flat().length > 0) {
-  console.log(
-    `The daemon's last errors:\n${log
-      .split('\n')
-      .filter((line) => line.includes(' error '))
-      .slice(-30)
-      .map((line) => line.slice(0, 200))
-      .join('\n')}`,
-  );
+  printErrors();
   process.exitCode = 1;
 }
 execFileSync('umount', ['--lazy', skerry.home]);
