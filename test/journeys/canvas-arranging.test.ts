@@ -91,6 +91,11 @@ test('the keyboard alone moves between terminals, searches them, and writes a no
 
   await choose('needle', 'the needle');
   await expect.poll(focused(page)).toBe(left.id);
+  await page
+    .getByRole('search')
+    .getByText(/^\d of \d$/)
+    .waitFor();
+  await keyboard.press('Escape');
   await expect.poll(inTerminal).toBe(true);
   await keyboard.press('Alt+Shift+ArrowRight');
   await expect.poll(focused(page)).toBe(right.id);

@@ -7,6 +7,7 @@ import type { Terminal } from '../../contract/terminal.ts';
 import { download } from '../chat/download.ts';
 import { Standing } from '../chat/standing.tsx';
 import { usageText } from '../chat/usage.ts';
+import type { Sought } from '../chat/use-sought.ts';
 import { useDecorations } from '../plugins/decorations.ts';
 import { changesText } from '../review/counts.tsx';
 import { KeepDialog } from '../review/keep-dialog.tsx';
@@ -17,7 +18,7 @@ import { AGENT_LOOKS } from '../ui/status.tsx';
 import { AgentChat } from './agent-chat.tsx';
 import { CardFrame, type Fact } from './card-frame.tsx';
 import { CardMenu, endingVerbs, MenuHostContext, type Verb } from './card-menu.tsx';
-import { useCuedTerminal, type CardProps } from './cue.ts';
+import { useCuedTerminal, type CardProps, type Cue } from './cue.ts';
 import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
 
@@ -90,6 +91,18 @@ function AgentMenu({ agent, find, review, turn }: MenuProps) {
   );
 }
 
+/** Whether the card shows its terminal or its chat, once the person or a search has chosen. */
+function useFace(cue?: Cue) {
+  const [shown, show] = useState<{ face?: Agent['face']; sought?: Sought }>({});
+  const [heeded, heed] = useState(cue);
+  if (cue !== heeded) {
+    heed(cue);
+    if (cue?.type === 'line') show({ face: 'terminal' });
+    if (cue?.type === 'entry') show({ face: 'chat', sought: cue });
+  }
+  return [shown, show] as const;
+}
+
 export function AgentCard({ id, cue }: CardProps) {
   const { attempt, store } = useSession();
   const host = use(MenuHostContext);
@@ -100,16 +113,11 @@ export function AgentCard({ id, cue }: CardProps) {
   const ports = useWorkspace(({ terminals }) => agent && byId(terminals, agent.terminalId)?.ports);
   const review = useWorkspace(({ reviews }) => byId(reviews, id));
   const { badges } = useDecorations(id);
-  const [chosenFace, setFace] = useState<Agent['face']>();
-  const [heeded, heed] = useState(cue);
-  if (cue !== heeded) {
-    heed(cue);
-    if (cue?.type === 'line' || cue?.type === 'entry') setFace(cue.type === 'line' ? 'terminal' : 'chat');
-  }
+  const [shown, show] = useFace(cue);
   if (!agent) return null;
 
   const { name, hint } = PROFILES[agent.profile];
-  const isChat = (chosenFace ?? agent.face) === 'chat';
+  const isChat = (shown.face ?? agent.face) === 'chat';
   const { environment } = agent;
   const folder = environment?.remote ? agent.cwd : short(environment?.project ?? agent.cwd);
   const openReview = () => void attempt('review.open', { id }).then((card) => card && host?.visit(card.id));
@@ -119,7 +127,7 @@ export function AgentCard({ id, cue }: CardProps) {
     if (tab?.cardId) host?.visit(tab.cardId);
   }
   function turn() {
-    flushSync(() => setFace(isChat ? 'terminal' : 'chat'));
+    flushSync(() => show({ face: isChat ? 'terminal' : 'chat' }));
     view.current?.focus();
   }
   const usage = usageText(agent.usage);
@@ -166,7 +174,7 @@ export function AgentCard({ id, cue }: CardProps) {
       {environment && <Workplace environment={environment} openPort={(port) => void openPort(port)} />}
       <Collisions id={id} />
       {isChat ? (
-        <AgentChat agent={agent} sought={cue?.type === 'entry' ? cue : undefined} ref={view}>
+        <AgentChat agent={agent} sought={shown.sought} ref={view}>
           {footer}
         </AgentChat>
       ) : (
