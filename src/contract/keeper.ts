@@ -7,6 +7,9 @@ import type { Size } from './terminal.ts';
 
 export const KEEPER_PROTOCOL = 1;
 
+/** The exit code of a program whose terminal was closed, as a shell reports a hang-up. */
+export const HUNG_UP = 129;
+
 /** Descriptors that the keeper passes to each daemon. */
 export const DAEMON_FD = { wire: 3, port: 4, socket: 5 };
 

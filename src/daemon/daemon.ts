@@ -63,6 +63,8 @@ export async function runDaemon(home: Home, keeper: KeeperLink, log: Log, masker
           `The new version failed its check, so the old one runs on: ${complaint.slice(-1000)}`,
         );
     }
+    // What waits for room would be lost, and the next daemon could not start.
+    kernel.db.requireRoom();
     log.info(`Restarting, ${reason}`);
     await keeper.request('restart', { command });
     void exit();

@@ -101,7 +101,8 @@ export async function startFeatures(kernel: Kernel, dispatch: Dispatch) {
 
   function roleOf(caller: Caller) {
     if (caller.kind !== 'agent') return 'link';
-    return agents.find(caller.id)?.lead ? 'lead' : workflows.toolsOf(caller).length > 0 ? 'orchestrator' : 'agent';
+    if (agents.find(caller.id)?.lead) return 'lead';
+    return workflows.toolsOf(caller).length > 0 ? 'orchestrator' : 'agent';
   }
 
   return {

@@ -9,9 +9,10 @@ import { WebSocketServer } from 'ws';
 import { CHANNEL_ROUTE, MAX_SEALED_BYTES } from '../contract/device-channel.ts';
 import { SkerryError } from '../contract/errors.ts';
 import type { DeviceDoor, Listener } from '../kernel/device-door.ts';
+import { perSecond } from '../kernel/rate.ts';
 import { installation } from '../platform/installation.ts';
 import type { Backend } from './backend.ts';
-import { perSecond, serveDevice } from './device-socket.ts';
+import { serveDevice } from './device-socket.ts';
 import { PAGE_HEADERS } from './http.ts';
 import { refuse } from './upgrades.ts';
 

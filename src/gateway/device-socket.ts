@@ -9,6 +9,7 @@ import { failureOf, SkerryError } from '../contract/errors.ts';
 import type { Event } from '../contract/event.ts';
 import type { Identity } from '../kernel/callers.ts';
 import type { DeviceDoor } from '../kernel/device-door.ts';
+import { perSecond } from '../kernel/rate.ts';
 import type { Backend } from './backend.ts';
 import { serveView } from './view-socket.ts';
 
@@ -24,15 +25,6 @@ const Greeting = z.union([
   z.object({ token: z.string() }),
   z.object({ code: z.string(), name: z.string().trim().min(1).max(60) }),
 ]);
-
-/** Says whether one more may happen in this second. */
-export function perSecond(most: number) {
-  let [since, count] = [0, 0];
-  return () => {
-    if (performance.now() - since >= 1000) [since, count] = [performance.now(), 0];
-    return ++count <= most;
-  };
-}
 
 type State = ReturnType<Backend['state']>;
 

@@ -25,6 +25,12 @@ type Ends = { baseSeq: number; baseHash: string; headSeq: number; headHash: stri
 
 const NO_ROWS: Ends = { baseSeq: 0, baseHash: '', headSeq: 0, headHash: '' };
 
+/** What a row's `by` does not tell: the outside CLI or the device that acted as the person, or a link's name. */
+function labelOf(caller: Caller) {
+  if (caller.kind === 'person') return caller.via ?? caller.device?.name;
+  return caller.kind === 'link' ? caller.name : undefined;
+}
+
 export function createActivity(db: Database, keyPath: string, mask: (text: string) => string, kept = KEPT_ROWS) {
   const storedKey = readIfPresent(keyPath);
   const key = storedKey ?? randomBytes(32);
@@ -63,8 +69,7 @@ export function createActivity(db: Database, keyPath: string, mask: (text: strin
   /** Throws if it cannot be written, so that the change is not made. */
   function record(caller: Caller, { target, outcome = 'begun', ...deed }: Deed) {
     const session = caller.kind === 'person' ? caller.session : undefined;
-    const name =
-      caller.kind === 'person' ? (caller.via ?? caller.device?.name) : caller.kind === 'link' ? caller.name : undefined;
+
     try {
       const clean = target && mask(target.slice(0, MAX_TARGET_CHARS)).toWellFormed();
       db.transaction(() =>
@@ -72,7 +77,7 @@ export function createActivity(db: Database, keyPath: string, mask: (text: strin
           ...deed,
           at: Date.now(),
           by: idOf(caller),
-          name: name?.toWellFormed(),
+          name: labelOf(caller)?.toWellFormed(),
           session,
           target: clean,
           outcome,

@@ -12,14 +12,22 @@ export function createBacklog() {
     if (isFlushing) return undefined;
     isFlushing = true;
     try {
-      for (; writes[0]; writes.shift()) writes[0]();
+      for (let write = writes[0]; write; write = writes[0]) {
+        write();
+        writes.shift();
+      }
       return undefined;
     } catch (refusal) {
-      timer ??= setTimeout(() => ((timer = undefined), flush()), RETRY_MS).unref();
+      timer ??= setTimeout(retry, RETRY_MS).unref();
       return refusal as Error;
     } finally {
       isFlushing = false;
     }
+  }
+
+  function retry() {
+    timer = undefined;
+    flush();
   }
 
   return {

@@ -4,13 +4,17 @@ import { SkerryError } from '../contract/errors.ts';
 import { STOPPED } from '../contract/refusals.ts';
 import type { Database } from './database.ts';
 import type { Events } from './events.ts';
+import { createTopic } from './topic.ts';
 
 /** Stop all. It is stored, so it holds through a restart. */
 export function createControl(db: Database, events: Events) {
   let stop = db.get<Stop>('SELECT at FROM stop');
+  const stops = createTopic();
 
   return {
     stopped: () => stop,
+    /** For what must be cut short at once. On a full disk, the event comes only when there is room. */
+    onStop: stops.subscribe,
 
     /** It holds at once, even if it cannot be stored yet. */
     stop(by: Caller) {
@@ -18,6 +22,7 @@ export function createControl(db: Database, events: Events) {
       void db.surely(() =>
         events.record({ type: 'control.changed', stopped: next }, by, () => db.put('stop', { id: 1, ...next })),
       );
+      stops.publish();
     },
 
     resume(by: Caller) {

@@ -78,9 +78,14 @@ export function openDatabase(place: Place) {
     if (sqlite.inTransaction) return Promise.resolve(transaction(work));
     return new Promise<Result>((resolve, reject) =>
       backlog.add(() => {
+        // What is thrown after the commit must not have the work done again.
         let isStored = false;
+        const workOnce = () => {
+          whenCommitted.push(() => (isStored = true));
+          return work();
+        };
         try {
-          resolve(transaction(() => (whenCommitted.push(() => (isStored = true)), work())));
+          resolve(transaction(workOnce));
         } catch (error) {
           if (!isStored && isDiskFull(error)) throw error;
           reject(error as Error);
@@ -111,7 +116,16 @@ export function openDatabase(place: Place) {
         sqlite.pragma('synchronous = NORMAL');
       }
     },
-    close: () => void sqlite.close(),
+    /** Throws if the disk is full. It writes the file's header again, as it is. */
+    requireRoom() {
+      const refusal = backlog.flush();
+      if (refusal) throw refusal;
+      sqlite.pragma(`user_version = ${Number(sqlite.pragma('user_version', { simple: true }))}`);
+    },
+    close() {
+      backlog.flush();
+      sqlite.close();
+    },
   };
 }
 

@@ -1,14 +1,15 @@
 import { idOf, type Caller } from '../contract/caller.ts';
 import type { Change, Event } from '../contract/event.ts';
+import type { Log } from '../platform/log.ts';
 import type { Database } from './database.ts';
-import { createTopic } from './topic.ts';
+import { createTopic, type Subscribe } from './topic.ts';
 
 /** Hours of a busy workspace. A view that was away for longer gets the whole state instead. */
 const KEPT_EVENTS = 50_000;
 const PRUNE_EVERY = 1000;
 
 /** The one numbered log of changes. */
-export function createEvents(db: Database, kept = KEPT_EVENTS) {
+export function createEvents(db: Database, log: Pick<Log, 'error'> = console, kept = KEPT_EVENTS) {
   const inTransaction = createTopic<Change & Pick<Event, 'by'>>();
   const committed = createTopic<Event>();
 
@@ -28,6 +29,16 @@ export function createEvents(db: Database, kept = KEPT_EVENTS) {
     });
   }
 
+  /** Hears each event after its commit, in order. A listener that throws ends neither the daemon nor the others' turn. */
+  const subscribe: Subscribe<Event> = (listener) =>
+    committed.subscribe((event) => {
+      try {
+        listener(event);
+      } catch (error) {
+        log.error(`A listener failed on ${event.type}`, error);
+      }
+    });
+
   const latest = () => db.get<{ seq?: number }>('SELECT max(seq) AS seq FROM events')?.seq ?? 0;
 
   return {
@@ -35,8 +46,7 @@ export function createEvents(db: Database, kept = KEPT_EVENTS) {
     latest,
     /** For state that follows from another feature's: the listener's writes join the change's transaction. */
     derive: inTransaction.subscribe,
-    /** Hears each event after its commit, in order. */
-    subscribe: committed.subscribe,
+    subscribe,
     after(seq: number, limit: number): Event[] {
       const rows = db.all<{ seq: number; at: number; body: string }>(
         'SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?',

@@ -4,6 +4,8 @@ import type { Database } from './database.ts';
 
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
+/** A reply that holds a secret stays in memory only as long as a caller that was cut off might ask again. */
+const SECRET_KEPT_MS = 10 * 60 * 1000;
 /** These say that nothing was done and that a later attempt may work, so they are not recorded. A full disk can strike midway. */
 const RETRYABLE = new Set<ErrorCode>(['BUSY', 'UNAVAILABLE', 'STOPPED']);
 
@@ -66,7 +68,8 @@ export function createJournal(db: Database, log: Log) {
       });
       settle(() => {
         save(secret ? { secret } : { output });
-        if (!secret) db.afterCommit(() => live.delete(key));
+        const forget = () => live.delete(key);
+        db.afterCommit(() => (secret ? setTimeout(forget, SECRET_KEPT_MS).unref() : forget()));
       });
       return output;
     } catch (error) {

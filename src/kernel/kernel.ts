@@ -16,7 +16,7 @@ import { createSearchIndex } from './search-index.ts';
 
 export function createKernel(home: Home, keeper: KeeperLink, log: Log, masker: Masker) {
   const db = openDatabase(home);
-  const events = createEvents(db);
+  const events = createEvents(db, log);
   return {
     home,
     keeper,

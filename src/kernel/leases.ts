@@ -22,6 +22,8 @@ export function createLeases(parts: Parameters<typeof openHold>[2]) {
         );
       return hold;
     },
+    /** Whether the person drives it. False for one that is gone. */
+    isHeld: (id: string) => holds.get(id)?.current().lease !== undefined,
     list: () => [...holds.values()].map((hold) => hold.current()),
   };
 }

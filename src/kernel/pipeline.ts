@@ -68,7 +68,7 @@ function authorize(caller: Caller, name: ActionName) {
 }
 
 export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard, vet: Vet) {
-  const { callers, control, events, journal, activity, disclose, log } = kernel;
+  const { callers, control, journal, activity, disclose, log } = kernel;
 
   /** Stopping must work whatever else does not. */
   const stopFor = (name: ActionName, caller: Caller) =>
@@ -130,7 +130,7 @@ export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard,
     const onLeft = () => abort(new SkerryError('UNAVAILABLE', 'The caller stopped waiting.'));
     const releases = [
       callers.onRevoked(owner, () => abort(new SkerryError('UNAUTHORIZED', 'The token was revoked during the call.'))),
-      events.subscribe(({ type }) => type === 'control.changed' && abort(stopFor(name, caller))),
+      control.onStop(() => abort(stopFor(name, caller))),
       () => signal?.removeEventListener('abort', onLeft),
     ];
     if (signal?.aborted) onLeft();

@@ -3,10 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { SkerryError } from '../contract/errors.ts';
 import { openLog } from '../platform/log.ts';
 import { newSecret } from '../platform/secrets.ts';
+import { createControl } from './control.ts';
 import { openDatabase } from './database.ts';
 import { createEvents } from './events.ts';
 import { createJournal } from './journal.ts';
@@ -32,10 +33,14 @@ test('an upgrade is preceded by a backup, and one that fails changes nothing', (
 
 test('an event stands or falls with its change, is heard in order, and is not kept for ever', async () => {
   const db = openDatabase(newPlace());
-  const events = createEvents(db, 10);
+  const faults = [];
+  const events = createEvents(db, { error: (_, error) => faults.push(error.message) }, 10);
   const record = (id: string) => events.record({ type: 'card.removed', id }, undefined, () => undefined);
   const heard = [];
   events.subscribe(({ id }) => id === 'first' && record('caused'));
+  events.subscribe(() => {
+    throw new Error('Deaf');
+  });
   events.subscribe(({ id }) => heard.push(id));
 
   const failing = () => {
@@ -45,6 +50,7 @@ test('an event stands or falls with its change, is heard in order, and is not ke
   expect(() => db.transaction(failing)).toThrow('No');
   record('first');
   await expect.poll(() => heard).toEqual(['first', 'caused']);
+  expect(faults).toEqual(['Deaf', 'Deaf']);
 
   while (events.latest() < 1000) record('more');
   expect([events.after(0, 100).length, events.reaches(989), events.reaches(990), events.reaches(1001)]).toEqual([
@@ -97,6 +103,23 @@ test('what a full disk refuses is written once there is room, in its order and b
   add('third');
   await Promise.all([...owed, expect(faulty).rejects.toThrow('syntax')]);
   expect(db.all('SELECT name FROM t').map(({ name }) => name)).toEqual(['before', 'first', 'second', 'third']);
+});
+
+test('Stop all is heard at once on a full disk, and is stored once there is room', () => {
+  const db = openDatabase(newPlace());
+  const control = createControl(db, createEvents(db));
+  const onStop = vi.fn<() => void>();
+  control.onStop(onStop);
+  db.run('CREATE TABLE t (filler)');
+  db.all('PRAGMA max_page_count = 1');
+  void db.surely(() => db.run('INSERT INTO t VALUES (zeroblob(10000))'));
+
+  control.stop({ kind: 'person' });
+  expect(onStop).toHaveBeenCalledOnce();
+  expect(db.all('SELECT at FROM stop')).toEqual([]);
+
+  db.all('PRAGMA max_page_count = 100000');
+  expect(db.transaction(() => db.all('SELECT at FROM stop'))).toEqual([control.stopped()]);
 });
 
 test('the search index passes every block that holds a text, in any case, and few others', async () => {

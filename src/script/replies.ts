@@ -48,5 +48,6 @@ export function sampleOf(schema: Schema | boolean | undefined, depth = 0): unkno
       Object.entries(schema.properties ?? {}).map(([name, field]) => [name, sampleOf(field, depth + 1)]),
     );
   if (type === 'number' || type === 'integer') return schema.minimum ?? 1;
-  return type === 'boolean' ? true : type === 'string' ? 'sample' : null;
+  if (type === 'boolean') return true;
+  return type === 'string' ? 'sample' : null;
 }

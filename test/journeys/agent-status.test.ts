@@ -1,13 +1,13 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { isAlive, signalAll } from '../../src/platform/processes.ts';
+import { environmentOf, isAlive, signalAll } from '../../src/platform/processes.ts';
 import { launch } from '../harness/agents.ts';
+import { limitFiles } from '../harness/disk.ts';
 import { test } from '../harness/fixtures.ts';
 import { installLightAgent } from '../harness/light-agent.ts';
 import { hold } from '../harness/model/script.ts';
 import { writeClaudeSettings } from '../harness/sandbox.ts';
-import { run } from '../harness/skerry.ts';
 
 const timesSaid = (model, text: string) => model.promptsBeside(text).filter((prompt) => prompt.includes(text)).length;
 
@@ -178,15 +178,44 @@ test('a turn that ends while the disk is full is known to have ended once there 
   await agent.becomes('working');
   await agent.send('ask-2');
 
-  const limitFiles = (bytes: string) => run(['prlimit', `--pid=${skerry.session().pid}`, `--fsize=${bytes}:`]);
-  await limitFiles('0');
+  await limitFiles(skerry, '0');
   const interrupting = skerry.call('agent.interrupt', { id: agent.id });
   await agent.shows('Done with wait-1');
   await expect(skerry.call('note.add', { text: 'Refused' })).rejects.toThrow('The disk is full');
-  await limitFiles('unlimited');
+  await limitFiles(skerry, 'unlimited');
   await interrupting;
 
   await agent.becomes('needs-you');
   await skerry.call('inbox.answer', { id: (await agent.request()).id, answer: 'allow' });
   expect(await agent.reply()).toBe('ask-2');
+});
+
+test('on a full disk, Stop all interrupts at once, a restart is refused, and the daemon can still be ended', async ({
+  skerry,
+}) => {
+  installLightAgent(skerry);
+  const agent = await launch(skerry, { prompt: 'wait-1' });
+  await agent.becomes('working');
+  const { pid } = skerry.session();
+
+  await limitFiles(skerry, '0');
+  await expect(skerry.call('daemon.restart', {})).rejects.toThrow('The disk is full');
+  await skerry.call('control.stop', {});
+  await agent.shows('Done with wait-1');
+  signalAll([pid], 'SIGTERM');
+  await expect.poll(() => isAlive(pid)).toBe(false);
+});
+
+test('views are left with the true status when it changes and changes back in one action', async ({ skerry }) => {
+  installLightAgent(skerry);
+  const agent = await launch(skerry);
+  await agent.becomes('idle');
+  const [{ pid }] = (await skerry.call('terminal.list', {})).terminals;
+  const asAgent = skerry.as(environmentOf(pid).SKERRY_TOKEN);
+  const { id } = await asAgent('inbox.request', { kind: 'signin', title: 'Sign in to the shop' });
+  const { seq: since } = await skerry.call('workspace.state', {});
+
+  await asAgent('inbox.update', { id, detail: 'As the manager' });
+  const { events } = await skerry.call('event.wait', { since });
+  expect(events.findLast(({ type }) => type === 'agent.changed').agent.status).toBe('needs-you');
 });

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { limitFiles } from '../harness/disk.ts';
 import { test } from '../harness/fixtures.ts';
 import { activate, pluginOf, writePlugin } from '../harness/plugins.ts';
 import { createRepository } from '../harness/repository.ts';
@@ -41,11 +42,17 @@ test('a package that is wrong is refused with the cause, and one as an editor sa
   await expect(install({ id: 'ii', surfaces: surfaces('./.env') })).rejects.toThrow('no hidden part');
 });
 
-test("a service's syntax error is in its log, with the file and line", async ({ skerry }) => {
+test("a service's syntax error is in its log, with the file and line, and the log goes with its plugin", async ({
+  skerry,
+}) => {
   const id = await activate(skerry, writePlugin(skerry, ...withTool('typo', '\r\n;')));
   await expect
     .poll(async () => (await skerry.call('plugin.log', { id })).text)
     .toMatch(/service\.mjs:2[^]*SyntaxError/);
+
+  await skerry.call('plugin.remove', { id });
+  await skerry.call('plugin.install', { source: writePlugin(skerry, ...withTool('typo', '() => 1')) });
+  expect(await skerry.call('plugin.log', { id })).toEqual({ text: '' });
 });
 
 test('from git, nothing runs before both consents, and any change takes the second back', async ({ skerry }) => {
@@ -129,6 +136,16 @@ test('a service that crashes in a loop, floods or hangs is stopped and shown as 
     .poll(() => pluginOf(skerry, 'crashes'))
     .toMatchObject({ native: 'failed', problem: expect.stringContaining('5 failures') });
   expect(await logOf('crashes')).toContain('no good');
+});
+
+test('a service that ends on a full disk is started again, and the daemon lives', async ({ skerry }) => {
+  await activate(skerry, writePlugin(skerry, ...withTool('brief', '({ quit }) => (quit ? process.exit(3) : "here")')));
+  const { pid } = skerry.session();
+  await limitFiles(skerry, '0');
+  await expect(skerry.call('plugin.call', { name: 'brief__go', args: { quit: true } })).rejects.toThrow('exited');
+  expect(await skerry.call('plugin.call', { name: 'brief__go', args: {} })).toEqual({ view: 'here' });
+  await limitFiles(skerry, 'unlimited');
+  expect(skerry.session().pid).toBe(pid);
 });
 
 test('`plugin new` makes one that works, and `plugin dev` reloads it', async ({ skerry }) => {

@@ -139,7 +139,8 @@ export function createTree({ call, get, children, apps, areaOf }: Accessibility,
       if (lists.includes(undefined)) return { found: [], note: 'not responding' };
       const own = lists.flatMap((tops = []) => tops.filter(({ window }) => window?.id === id));
       const found = (await Promise.all(own.map(({ address }) => below(address, budget).catch(() => [])))).flat();
-      return { found, note: found.length === 0 ? 'no tree: take a screenshot' : budget.visits < 0 ? 'cut short' : '' };
+      if (found.length === 0) return { found, note: 'no tree: take a screenshot' };
+      return { found, note: budget.visits < 0 ? 'cut short' : '' };
     }
 
     const before = lastRef;

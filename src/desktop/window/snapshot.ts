@@ -47,7 +47,9 @@ export function readSnapshot({
   for (const control of given) {
     const { role, name } = described(control);
     if (LAYOUT.has(role) || (IDLE_UNNAMED.has(role) && !name)) continue;
-    if (!alike.get(`${role} ${name}`)?.push(control)) alike.set(`${role} ${name}`, [control]);
+    const group = alike.get(`${role} ${name}`) ?? [];
+    group.push(control);
+    alike.set(`${role} ${name}`, group);
   }
   for (const [kind, group] of alike) {
     for (const [place, control] of group.entries()) {
@@ -65,6 +67,7 @@ export function readSnapshot({
     controls.delete(Number(index));
     return control ?? [];
   });
-  const states = body.length === 0 ? ['no tree: take a screenshot'] : truncated ? ['cut short'] : [];
+  const cut = truncated ? ['cut short'] : [];
+  const states = body.length === 0 ? ['no tree: take a screenshot'] : cut;
   return { elements: [{ depth: 0, role: 'window', name: title, states }, ...body], targets };
 }

@@ -96,6 +96,9 @@ export function startAccess(kernel: Kernel, terminals: TerminalsFeature) {
     'view.revoke': () => callers.revoke(VIEWS),
   };
 
-  const openRelay: typeof relay.open = (serve) => (terms.watch(), relay.open(serve));
+  const openRelay: typeof relay.open = (serve) => {
+    terms.watch();
+    relay.open(serve);
+  };
   return { handlers, identifyProcess, hubs: relay.hubs, openRelay };
 }

@@ -1,5 +1,6 @@
 /** What an agent is doing, from structured signals alone. Signals may come late, twice or out of order. */
 import type { Agent } from '../../contract/agent.ts';
+import { HUNG_UP } from '../../contract/keeper.ts';
 
 export type Condition =
   | { phase: 'starting' }
@@ -35,9 +36,6 @@ export type Signal =
   | { type: 'exited'; exitCode?: number; closed?: true };
 
 const FIRST_RUN = 'It has not started yet, so it is probably at a sign-in or folder-trust dialog';
-
-/** As a shell reports a hang-up, which is how closing a terminal ends its program. */
-const HUNG_UP = 129;
 
 export const isAtPrompt = ({ phase }: Condition) => phase === 'idle' || phase === 'errored' || phase === 'limited';
 

@@ -14,6 +14,8 @@ const CONFIRM_MS = 10_000;
 
 /** Time for a command to open its dialog, if it has one, before the next message is considered. */
 const COMMAND_MS = 500;
+/** Without a pause, a fault that lasts would keep the daemon from all else. */
+const AFTER_FAULT_MS = 5000;
 
 type Parts = {
   messages: Messages;
@@ -62,12 +64,15 @@ export function createCourier({ messages, driver, log, isOpen, isInMenu, hasLeft
     const message = messages.first();
     if (message?.state !== 'handed' || !isOpen() || !driver.isAtPrompt()) return poke();
     const { signal } = (question = new AbortController());
-    const repeats = await askToRepeat(message.text, signal).catch((error: unknown) => {
-      if (!signal.aborted) throw error;
-    });
-    if (signal.aborted) return;
-    mayLinger = true;
-    await change(() => (repeats ? messages.setState(message.seq, 'queued') : messages.remove(message.seq)));
+    try {
+      const repeats = await askToRepeat(message.text, signal);
+      if (signal.aborted) return;
+      mayLinger = true;
+      await change(() => (repeats ? messages.setState(message.seq, 'queued') : messages.remove(message.seq)));
+    } catch (error) {
+      if (signal.aborted) return;
+      onFault(error);
+    }
     question = undefined;
     poke();
   }
@@ -83,13 +88,18 @@ export function createCourier({ messages, driver, log, isOpen, isInMenu, hasLeft
       if (!(await change(() => isDue(seq) && record()))) return;
       await driver.deliver(text, hasLeftover() || mayLinger);
       if (isCommand(text)) after(COMMAND_MS, poke);
+    } catch (error) {
+      onFault(error);
     } finally {
       busy = false;
       poke();
     }
   }
 
-  const onFault = (error: unknown) => log.error('A message could not be delivered', error);
+  function onFault(error: unknown) {
+    log.error('A message could not be delivered', error);
+    after(AFTER_FAULT_MS, poke);
+  }
 
   /** Looks whether something can be delivered now. Harmless at any time. */
   function poke() {
@@ -97,7 +107,7 @@ export function createCourier({ messages, driver, log, isOpen, isInMenu, hasLeft
     const message = messages.first();
     if (!message || !isOpen()) return;
     if (message.state === 'handed') after(CONFIRM_MS, () => void onUnconfirmed().catch(onFault));
-    else if (driver.isAtPrompt()) hand(message).catch(onFault);
+    else if (driver.isAtPrompt()) void hand(message);
     else after(RECHECK_MS, poke);
   }
 

@@ -1,6 +1,7 @@
 /** Agents: real agent CLIs in terminals, their true status, and the messages and requests that pass to and from them. */
 import type { SharedApp } from '../../contract/app.ts';
 import { idOf, type Caller } from '../../contract/caller.ts';
+import type { Change } from '../../contract/event.ts';
 import { runOf } from '../../kernel/handlers.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { createTopic } from '../../kernel/topic.ts';
@@ -29,6 +30,12 @@ import { createTranscripts } from './transcripts.ts';
 
 export type { Post } from './post.ts';
 
+/** The agent whose item a change opens or closes. */
+function waiterOf(change: Change) {
+  if (change.type === 'item.opened') return change.item.agentId;
+  return change.type === 'item.closed' ? change.agentId : undefined;
+}
+
 export function startAgents(kernel: Kernel, neighbours: Neighbours) {
   const { terminals, inbox, environments } = neighbours;
   const providers = createProviders(() => neighbours.settings.current().agentClis);
@@ -52,26 +59,26 @@ export function startAgents(kernel: Kernel, neighbours: Neighbours) {
 
   // An agent's status changes in the same transaction as the item or the terminal that it follows from.
   kernel.events.derive((change) => {
-    const waiter =
-      change.type === 'item.opened' ? change.item.agentId : change.type === 'item.closed' ? change.agentId : undefined;
+    const waiter = waiterOf(change);
     if (waiter && records.find(waiter)) records.publish(waiter);
     if (change.type !== 'terminal.changed') return;
     const { agentId = '', status, exitCode } = change.terminal;
     if (status === 'exited' && runs.find(agentId)) runs.onExit(agentId, exitCode);
   });
   kernel.events.subscribe(({ type }) => type.startsWith('agent.') && parts.progress.publish());
+  kernel.control.onStop(() => runs.all().forEach((session) => void session.interrupt()));
   kernel.events.subscribe((event) => {
     if (event.type !== 'control.changed') return;
-    for (const session of runs.all()) void (event.stopped ? session.interrupt() : session.deliverSoon());
+    if (!event.stopped) for (const session of runs.all()) session.deliverSoon();
     parts.progress.publish();
   });
   terminals.onTyping(({ id, data }) => {
     const agentId = terminals.find(id)?.agentId ?? '';
     runs.find(agentId)?.onTyping(data);
-    if (agentId && data.includes('\r')) parts.meter({ kind: 'person' }, agentId);
+    if (agentId && data.includes('\r')) void kernel.db.surely(() => parts.meter({ kind: 'person' }, agentId));
   });
   environments.onChange((id) => {
-    if (records.find(id)) records.publish(id);
+    void kernel.db.surely(() => records.find(id) && records.publish(id));
     runs.find(id)?.onEnvironment();
   });
 

@@ -136,13 +136,9 @@ export function createLaunch(parts: Parts, runs: Runs) {
       // A step's prompt may be too long for an argument, and then follows as a message.
       const words = prompt && wordsOf(owner, prompt);
       const isShort = (prompt?.length ?? 0) <= MAX_ARGUMENT_CHARS;
+      const start = { env, args, conversation, plugins: input.plugins, prompt: isShort ? words : undefined };
       try {
-        await runs.launch(
-          agent,
-          { env, args, conversation, plugins: input.plugins, prompt: isShort ? words : undefined },
-          caller,
-        );
-        if (words && !isShort) records.queue(id, owner, words);
+        await runs.launch(agent, start, caller, () => words && !isShort && records.queue(id, owner, words));
       } catch (error) {
         await environments.release(id, 'nothing').catch(() => environments.release(id, 'all'));
         throw error;

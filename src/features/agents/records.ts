@@ -85,6 +85,8 @@ export function createRecords(
     const agent = agentOf(get(id));
     const text = JSON.stringify(agent);
     if (published.get(id) === text) return;
+    // Nothing counts as known until the commit, or a change back within the transaction would go untold.
+    published.delete(id);
     events.record({ type: 'agent.changed', agent }, by, () => db.afterCommit(() => published.set(id, text)));
   }
 

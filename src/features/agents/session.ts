@@ -183,12 +183,15 @@ export function startSession(id: string, parts: Parts) {
 
   const snooze = createSnooze(current, () => {
     void change(() => {
+      // On a full disk this runs later, when the agent may have ended or gone on.
+      if (records.find(id)?.condition.phase !== 'limited') return;
       if (!messages.first()) messages.add({ kind: 'person' }, AFTER_LIMIT);
       records.update(id, { condition: { phase: 'idle' } });
     }).then(deliverSoon);
   });
 
   function deliverSoon() {
+    if (life.signal.aborted) return;
     snooze.update();
     courier?.poke();
   }

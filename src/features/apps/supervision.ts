@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { App } from '../../contract/app.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
+import { HUNG_UP } from '../../contract/keeper.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { inheritable, type Env } from '../../platform/environment.ts';
 import type { TerminalsFeature } from '../terminals/index.ts';
@@ -20,9 +21,6 @@ const STEADY_MS = 30_000;
 const START_MS = 15_000;
 const POLL_MS = 50;
 
-/** As a shell reports a hang-up, which is how closing its terminal ends it. */
-const HUNG_UP = 129;
-
 export type Row = Omit<App, 'url' | 'status'> & { port: number; wanted: number };
 
 export async function freePort() {
@@ -35,7 +33,10 @@ export async function freePort() {
 
 export const answers = (url: string) =>
   fetch(url, { redirect: 'manual', signal: AbortSignal.timeout(START_MS) }).then(
-    (response) => (void response.body?.cancel(), true),
+    (response) => {
+      void response.body?.cancel();
+      return true;
+    },
     () => false,
   );
 
@@ -49,7 +50,8 @@ export function superviseApps({ db, events, keeper, log }: Kernel, terminals: Te
   function appOf({ port, wanted, ...row }: Row): App {
     const { status, ports = [] } = terminals.find(row.terminalId) ?? {};
     const url = `http://127.0.0.1:${ports.find(({ inside }) => inside === port)?.port ?? port}/`;
-    return { ...row, url, status: status === 'running' ? status : wanted ? 'failed' : 'stopped' };
+    if (status === 'running') return { ...row, url, status };
+    return { ...row, url, status: wanted ? 'failed' : 'stopped' };
   }
 
   function runOf({ port }: Row, env: Env) {
@@ -80,7 +82,7 @@ export function superviseApps({ db, events, keeper, log }: Kernel, terminals: Te
   function onRest(row: Row) {
     const { status, exitCode } = terminals.find(row.terminalId) ?? {};
     if (!row.wanted || status !== 'exited') return;
-    if (exitCode === HUNG_UP && !terminals.wasInterrupted(row.terminalId)) want(row.id, false);
+    if (exitCode === HUNG_UP && !terminals.wasInterrupted(row.terminalId)) void db.surely(() => want(row.id, false));
     else revive(row).catch((error: unknown) => log.error(`${row.id} could not be started again`, error));
   }
 
@@ -134,6 +136,7 @@ export function superviseApps({ db, events, keeper, log }: Kernel, terminals: Te
 
     stop({ id, terminalId }: Row) {
       want(id, false);
+      tries.delete(id);
       return terminals.close(terminalId);
     },
   };

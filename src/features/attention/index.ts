@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Agent, AgentStatus } from '../../contract/agent.ts';
 import type { Notice } from '../../contract/attention.ts';
 import { isRun } from '../../contract/caller.ts';
-import type { Event } from '../../contract/event.ts';
+import type { Change, Event } from '../../contract/event.ts';
 import { briefDetail } from '../../contract/narration.ts';
 import type { Fields } from '../../contract/registry.ts';
 import { visible } from '../../contract/visible.ts';
@@ -20,7 +20,11 @@ const WORDS = { 'needs-you': 'Needs you', finished: 'Finished', failed: 'Failed'
 
 const isNews = (status: AgentStatus) => status === 'needs-you' || status === 'failed';
 
-export function startAttention({ events, masker, log }: Kernel, settings: SettingsFeature, listAgents: () => Agent[]) {
+export function startAttention(
+  { db, events, masker, log }: Kernel,
+  settings: SettingsFeature,
+  listAgents: () => Agent[],
+) {
   const agents = new Map(listAgents().map((agent) => [agent.id, agent]));
   const views = new Set<Fields<'attention.attend'>>();
   const unseen = new Set<string>();
@@ -28,6 +32,7 @@ export function startAttention({ events, masker, log }: Kernel, settings: Settin
   let hasFailed = false;
   let letSleep: (() => void) | undefined;
 
+  const tell = (change: Change) => void db.surely(() => events.record(change, undefined, () => undefined));
   const plain = (text: string) => visible(masker.mask(text).slice(0, MAX_TEXT_CHARS));
 
   function raise(about: string, reason: Notice['reason'], name: string, detail?: string) {
@@ -43,7 +48,8 @@ export function startAttention({ events, masker, log }: Kernel, settings: Settin
       notifier: open.find(({ mayNotify }) => notifications && mayNotify)?.view,
       sounder: open.find(({ maySound }) => sound && maySound)?.view,
     };
-    events.record({ type: 'attention.raised', notice }, undefined, () => unseen.add(about));
+    unseen.add(about);
+    tell({ type: 'attention.raised', notice });
     if (notifications && !notice.notifier) {
       notify({ ...notice, sound: sound && !notice.sounder }).catch((error: unknown) => {
         if (!hasFailed) log.error('A notification could not be shown; further failures are not logged', error);
@@ -53,7 +59,7 @@ export function startAttention({ events, masker, log }: Kernel, settings: Settin
   }
 
   function settle(about: string) {
-    if (unseen.delete(about)) events.record({ type: 'attention.settled', about }, undefined, () => undefined);
+    if (unseen.delete(about)) tell({ type: 'attention.settled', about });
   }
 
   function keepAwake() {

@@ -10,8 +10,7 @@ import { taskOf, type Parts } from './parts.ts';
 const ENDING_MS = 10_000;
 
 export function jobHandlers({ kernel, records, sessions, reader, drive, commandIntent }: Parts) {
-  kernel.events.subscribe((event) => {
-    if (event.type !== 'control.changed' || !event.stopped) return;
+  kernel.control.onStop(() => {
     for (const { id } of records.all().filter(({ status }) => status === 'running'))
       sessions
         .ask(id)('stopJobs', { minAgeMs: 0 })

@@ -70,12 +70,11 @@ export function seeingHandlers({ kernel, sessions, gallery, usable, reader, driv
   }
 
   async function screenshot({ id, ...wanted }: Fields<'desktop.screenshot'>, { caller, signal }: Call) {
-    const isHeld = () => kernel.leases.get(id).current().lease !== undefined;
-    const wasHeld = isHeld();
+    const wasHeld = kernel.leases.isHeld(id);
     const { body, ...size } = await reader(id, caller)('capture', wanted, { signal });
     const shape = { mimeType: `image/${wanted.format}`, ...size };
     // While the person drives, the screen may show what is theirs alone. The reply does not wait for the disk.
-    if (!wasHeld && !isHeld()) setImmediate(() => gallery.keep(id, body, shape, caller));
+    if (!wasHeld && !kernel.leases.isHeld(id)) setImmediate(() => gallery.keep(id, body, shape, caller));
     return { image: body.toString('base64'), ...shape };
   }
 

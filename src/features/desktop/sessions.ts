@@ -73,6 +73,8 @@ export function createSessions({ db, keeper, home, leases, control, log }: Kerne
     if (worker !== hello.worker || status !== 'running')
       await db.surely(() => isUp(id) && records.update(id, { worker: hello.worker, status: 'running' }));
     if (worker !== hello.worker && worker !== undefined) leases.get(id).advance();
+    // On a full disk, that may have taken long.
+    if (stream.destroyed) return meet(id);
     stream.on('close', () => {
       workers.delete(id);
       if (isUp(id)) workerOf(id).catch(() => undefined);
@@ -162,12 +164,11 @@ export function createSessions({ db, keeper, home, leases, control, log }: Kerne
   /** For a call that changes nothing, so that a lost answer leaves nothing unknown. */
   const ask =
     (id: string): Worker['call'] =>
-    async (name, input, options) => {
-      return (await workerOf(id)).call(name, input, options).catch((error: unknown) => {
+    async (name, input, options) =>
+      (await workerOf(id)).call(name, input, options).catch((error: unknown) => {
         const { code, message } = failureOf(error);
         throw code === 'OUTCOME_UNKNOWN' ? new SkerryError('UNAVAILABLE', `${message} Try again.`) : error;
       });
-    };
 
   const register = (id: string) =>
     leases.register(id, {

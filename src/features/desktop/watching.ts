@@ -68,13 +68,13 @@ export async function watch(
       const parsed = Frame.parse(JSON.parse(frame));
       await passOn(parsed).catch(async (error: unknown) => {
         // It may have been the release of a button. Once handed back, that is the kernel's to see to.
-        if (leases.get(id).current().lease !== undefined) await letGo();
+        if (leases.isHeld(id)) await letGo();
         tell({ refused: messageOf(error) });
       });
     },
     close() {
       picture.destroy();
-      if (leases.list().some((hold) => hold.id === id && hold.lease !== undefined)) void letGo();
+      if (leases.isHeld(id)) void letGo();
     },
   };
 }

@@ -4,10 +4,11 @@
  */
 import { idOf } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
-import type { Handlers } from '../../kernel/handlers.ts';
+import { DENIED } from '../../contract/refusals.ts';
+import type { Call, Handlers } from '../../kernel/handlers.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { waitFor } from '../../kernel/topic.ts';
-import { createItems, itemOf, type Request } from './items.ts';
+import { askerOf, createItems, itemOf, type Request } from './items.ts';
 import { postingHandlers } from './posting.ts';
 import { checkAnswer } from './wording.ts';
 
@@ -65,6 +66,12 @@ export function startInbox(kernel: Kernel) {
     }
   }
 
+  /** For what needs the person's yes under every profile, given on the desktop. Throws if they deny it. */
+  async function requireConsent(asked: Pick<Request, 'subject' | 'concern'>, { caller, signal }: Omit<Call, 'route'>) {
+    const [answer] = await ask({ ...asked, from: askerOf(caller), kind: 'approval', desktopOnly: true }, signal);
+    if (answer === 'deny') throw new SkerryError('DENIED', DENIED);
+  }
+
   const postedBy = (askerId: string) =>
     items.postedBy(askerId).flatMap((row) => {
       const answer = row.answers && (JSON.parse(row.answers) as string[]).join('\n');
@@ -91,6 +98,7 @@ export function startInbox(kernel: Kernel) {
   return {
     handlers,
     ask,
+    requireConsent,
     list,
     withdrawPosted,
     withdrawAwaited,

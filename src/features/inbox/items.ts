@@ -1,4 +1,4 @@
-import type { Caller } from '../../contract/caller.ts';
+import { idOf, nameOf, type Caller } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import type { Item, Subject } from '../../contract/inbox.ts';
 import { MAX_OPEN_ITEMS_PER_ASKER } from '../../contract/limits.ts';
@@ -28,6 +28,8 @@ export type Request = {
   /** Asking again with the same key joins the same item, or gets its answer. */
   key?: string;
 };
+
+export const askerOf = (caller: Caller) => ({ kind: caller.kind, id: idOf(caller), name: nameOf(caller) });
 
 export function itemOf(row: Row): Item {
   const { id, kind, task, agentId, askerId, asker, title, concern, createdAt } = row;

@@ -1,11 +1,11 @@
 /** Questions and tasks that an asker leaves in the inbox. It goes on with its work, and the answer wakes it. */
-import { idOf, nameOf, type Caller } from '../../contract/caller.ts';
+import { idOf, type Caller } from '../../contract/caller.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import type { Question, Task } from '../../contract/inbox.ts';
 import type { Fields } from '../../contract/registry.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
-import { itemOf, type Items } from './items.ts';
+import { askerOf, itemOf, type Items } from './items.ts';
 
 const USUAL_OPTIONS: Record<Task, string[]> = {
   signin: ['Signed in', 'Skip'],
@@ -19,20 +19,24 @@ const MAX_BUTTONS = 3;
 
 type Asked = Pick<Fields<'inbox.ask'>, 'prompt' | 'options' | 'layout'> & Pick<Question, 'detail'>;
 
+function layoutFor(options: Question['options']) {
+  if (options.some(({ picture }) => picture)) return 'grid';
+  return options.length <= MAX_BUTTONS && options.every(({ description }) => !description) ? 'confirm' : 'choice';
+}
+
 function questionOf({ prompt, detail, options: given = [], layout }: Asked): Question {
   const options = given.map((option) => (typeof option === 'string' ? { label: option } : option));
   if (new Set(options.map(({ label }) => label.toLowerCase())).size < options.length)
     throw new SkerryError('BAD_REQUEST', 'Two options have the same label, so an answer could not tell them apart.');
-  const isPlain = options.length <= MAX_BUTTONS && options.every(({ description }) => !description);
-  const fitting = options.some(({ picture }) => picture) ? 'grid' : isPlain ? 'confirm' : 'choice';
-  return { prompt, detail, options, multiple: false, layout: layout ?? fitting };
+  return { prompt, detail, options, multiple: false, layout: layout ?? layoutFor(options) };
 }
 
 export function postingHandlers({ db }: Kernel, items: Items): Omit<Handlers<'inbox'>, 'inbox.list' | 'inbox.answer'> {
   function post(caller: Caller, asked: Asked, task?: Task) {
     const subject = { type: 'questions' as const, questions: [questionOf(asked)] };
-    const from = { kind: caller.kind, id: idOf(caller), name: nameOf(caller) };
-    return { id: items.raise({ from, kind: task ? 'task' : 'question', subject }, { posted: 1, task }) };
+    return {
+      id: items.raise({ from: askerOf(caller), kind: task ? 'task' : 'question', subject }, { posted: 1, task }),
+    };
   }
 
   function own(id: string, caller: Caller) {

@@ -29,5 +29,6 @@ export function startLife({ db, home, keeper, log }: Kernel, { agents, terminals
       .then((cause) => announce(`Skerry restarted after an unclean stop: ${cause}. ${survived}`))
       .catch((error: unknown) => log.error('The unclean stop could not be announced', error));
   }
-  return () => void db.run('DELETE FROM life');
+  // A full disk must not keep the daemon from ending.
+  return () => void db.surely(() => db.run('DELETE FROM life'));
 }

@@ -134,9 +134,11 @@ export function createMedia({ kernel: { db }, records }: Parts) {
 
   function trackFile({ id, manifest }: Installed, track: string) {
     const libraries = manifest.permissions.includes('media') ? librariesOf(id) : [];
-    return libraries.flatMap((library) =>
-      [pathOf(library, track) ?? []].flat().map((path) => join(library.path, path)),
-    )[0];
+    for (const library of libraries) {
+      const path = pathOf(library, track);
+      if (path !== undefined) return join(library.path, path);
+    }
+    return undefined;
   }
 
   return { handlers, trackFile };

@@ -73,7 +73,8 @@ export function servePage(
     );
     if (name.startsWith(MEDIA_FOLDER)) return trackFile(found, name.slice(MEDIA_FOLDER.length));
     const folder = realpathSync(records.folderOf(found));
-    return [join(folder, name)].find((path) => isWithin(path, folder));
+    const path = join(folder, name);
+    return isWithin(path, folder) ? path : undefined;
   }
 
   const path = pathname === routes.pluginSdk ? realpathSync(installation.pluginSdk) : plugin && locate(plugin);

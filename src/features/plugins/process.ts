@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { JSONRPCClient, JSONRPCErrorException, JSONRPCServer, JSONRPCServerAndClient } from 'json-rpc-2.0';
 import { failureOf } from '../../contract/errors.ts';
 import { MAX_PLUGIN_CALLS_A_SECOND, MAX_PLUGIN_MESSAGE_CHARS } from '../../contract/limits.ts';
+import { perSecond } from '../../kernel/rate.ts';
 import { signalAll } from '../../platform/processes.ts';
 import type { serviceCommand } from './confinement.ts';
 
@@ -29,7 +30,7 @@ export function startProcess(
   const rpc = new JSONRPCServerAndClient(new JSONRPCServer({ errorListener: () => undefined }), client, {
     errorListener: () => undefined,
   });
-  let meter = { second: 0, calls: 0, chars: 0 };
+  const isWithinRate = { calls: perSecond(FLOOD.calls), chars: perSecond(FLOOD.chars) };
   let partial = '';
 
   function end(reason: string) {
@@ -41,10 +42,7 @@ export function startProcess(
   }
 
   function count(kind: 'calls' | 'chars', amount: number) {
-    const second = Math.floor(Date.now() / 1000);
-    if (meter.second !== second) meter = { second, calls: 0, chars: 0 };
-    meter[kind] += amount;
-    if (meter[kind] > FLOOD[kind]) end('flooded Skerry');
+    if (!isWithinRate[kind](amount)) end('flooded Skerry');
     return !life.signal.aborted;
   }
 

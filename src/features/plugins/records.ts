@@ -64,7 +64,8 @@ export function createRecords({ db, events, home }: Kernel) {
 
   function recordOf(plugin: Installed): Plugin {
     const { id, source, manifest, modules, mutedHooks, sha256, key, enabled, mayAllow } = plugin;
-    const { native = 'stopped', problem, badges = {} } = live.get(id) ?? {};
+    const { native: ofService = 'stopped', problem, badges = {} } = live.get(id) ?? {};
+    const native = isTrusted(plugin) ? ofService : 'untrusted';
     return {
       id,
       source,
@@ -73,7 +74,7 @@ export function createRecords({ db, events, home }: Kernel) {
       mutedHooks,
       sha256,
       enabled: enabled === 1,
-      native: hasNativeCode(manifest) ? (isTrusted(plugin) ? native : 'untrusted') : undefined,
+      native: hasNativeCode(manifest) ? native : undefined,
       problem,
       mayAllow: mayAllow === 1 && isTrusted(plugin),
       folders: db.all<{ path: string }>('SELECT path FROM libraries WHERE pluginId = ?', id).map(({ path }) => path),
@@ -103,7 +104,7 @@ export function createRecords({ db, events, home }: Kernel) {
     show(id: string, changes: Live) {
       if (!plugins.has(id)) return;
       live.set(id, { ...live.get(id), ...changes });
-      save(get(id));
+      void db.surely(() => plugins.has(id) && save(get(id)));
     },
     /** Those whose native code may run. */
     active: () => all().filter((plugin) => plugin.enabled && isTrusted(plugin)),

@@ -1,4 +1,6 @@
 /** Keeps each enabled and trusted plugin's service running, and stops one that keeps failing. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { messageOf, SkerryError } from '../../contract/errors.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
@@ -14,6 +16,8 @@ const RETRY_DELAYS_MS = [250, 500, 1000, 2000];
 const STEADY_MS = 10 * 60 * 1000;
 
 const START_MS = 30_000;
+/** One that hangs at its start holds the next up no longer than this. */
+const HEAD_START_MS = 1000;
 const CALL_MS = 15_000;
 
 /** A service is asked whether it lives this often, and after each call that fails. */
@@ -28,12 +32,12 @@ export type Request = { path: string[]; given: unknown[]; schema?: object; isOpt
 /** `key` is its plugin's, which changes with its files and its modules. */
 type Service = { key: string; failures: number; process?: Process; isReady: boolean; timer?: NodeJS.Timeout };
 
-export function createServices({ home, masker }: Kernel, records: Records, callAs: CallAs) {
+export function createServices({ db, home, masker }: Kernel, records: Records, callAs: CallAs) {
   const services = new Map<string, Service>();
   const logs = new Map<string, string>();
   const changed = createTopic();
   /** One at a time, so that twenty plugins do not crowd out the daemon's first seconds. */
-  let starting: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
 
   const log = (id: string, text: string) => void logs.set(id, ((logs.get(id) ?? '') + text).slice(-KEPT_LOG_CHARS));
 
@@ -60,7 +64,10 @@ export function createServices({ home, masker }: Kernel, records: Records, callA
   const ping = (process: Process, timeoutMs = PING_MS) =>
     process.request('ping', {}, timeoutMs).then(
       () => true,
-      () => (process.end('hung'), false),
+      () => {
+        process.end('hung');
+        return false;
+      },
     );
 
   /** Any change to its files since the consent takes that back. */
@@ -84,33 +91,32 @@ export function createServices({ home, masker }: Kernel, records: Records, callA
       end: (reason) => onEnd(id, service, reason, startedAt),
     });
     service.process = process;
-    records.update(id, { servicePid: process.pid });
+    void db.surely(() => records.find(id) && records.update(id, { servicePid: process.pid }));
     const answering = ping(process, START_MS).then((isReady) => {
       if (!isReady || service.process !== process) return;
       service.isReady = true;
       service.timer = setInterval(() => void ping(process), PING_EVERY_MS).unref();
       show(id, { native: 'running', problem: undefined });
     });
-    // One that hangs at its start does not hold the others up.
-    await Promise.race([answering, new Promise((resume) => setTimeout(resume, 1000))]);
+    await Promise.race([answering, sleep(HEAD_START_MS)]);
   }
 
   function enqueue(id: string, service: Service) {
-    starting = starting
-      .then(() => start(id, service))
-      .catch((error: unknown) => show(id, { native: 'failed', problem: `${messageOf(error)}.` }));
+    inTurn(start, id, service).catch((error: unknown) =>
+      show(id, { native: 'failed', problem: `${messageOf(error)}.` }),
+    );
   }
 
   /** Starts, stops or replaces its service, as its record now says. With `anew`, one that has failed is tried again. */
   function reconcile(id: string, anew = false) {
     const plugin = records.find(id);
+    if (!plugin) logs.delete(id);
     const wanted = plugin?.enabled && plugin.manifest.service && isTrusted(plugin) ? plugin.key : undefined;
     const old = services.get(id);
     if (old?.key === wanted && !(anew && old && !old.process)) return;
     services.delete(id);
     clearTimeout(old?.timer);
     old?.process?.end('was stopped');
-    if (!plugin) logs.delete(id);
     if (wanted) {
       const service = { key: wanted, failures: 0, isReady: false };
       services.set(id, service);

@@ -1,11 +1,9 @@
 /** A widget that an agent writes is an ordinary plugin, with one page and no native code. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { idOf, nameOf } from '../../contract/caller.ts';
-import { SkerryError } from '../../contract/errors.ts';
+import { idOf } from '../../contract/caller.ts';
 import { PERMISSIONS } from '../../contract/permissions.ts';
 import { MANIFEST_FILE } from '../../contract/plugin-manifest.ts';
-import { DENIED } from '../../contract/refusals.ts';
 import { routes } from '../../contract/routes.ts';
 import type { Handlers } from '../../kernel/handlers.ts';
 import { hashOf } from '../../platform/secrets.ts';
@@ -22,15 +20,13 @@ export const widgetHandlers = (
 ): Handlers<'widget'> => ({
   // The person is asked under every profile, since it will be in their view.
   async 'widget.propose'({ title, html, kind, height, permissions }, { caller, signal }) {
-    const from = { kind: caller.kind, id: idOf(caller), name: nameOf(caller) };
     const rights = permissions.map((permission) => PERMISSIONS[permission].says).join('; ');
     const concern = rights ? `It may: ${rights}.` : 'It asks for no permission.';
     const subject = { type: 'text', lead: `Wants to pin the widget "${title}" (${kind})`, text: html } as const;
-    const [answer] = await inbox.ask({ from, kind: 'approval', subject, concern, desktopOnly: true }, signal);
-    if (answer === 'deny') throw new SkerryError('DENIED', DENIED);
+    await inbox.requireConsent({ subject, concern }, { caller, signal });
 
     // The same title from the same agent replaces its earlier widget.
-    const id = `widget-${hashOf(`${from.id} ${title}`, 'hex').slice(0, 8)}`;
+    const id = `widget-${hashOf(`${idOf(caller)} ${title}`, 'hex').slice(0, 8)}`;
     const manifest = {
       id,
       name: title,
@@ -42,7 +38,7 @@ export const widgetHandlers = (
       writeFileSync(join(draft, MANIFEST_FILE), JSON.stringify(manifest));
       writeFileSync(join(draft, 'index.html'), HEAD + html);
     }
-    await place(`made by ${from.id}`, fill, caller);
+    await place(`made by ${idOf(caller)}`, fill, caller);
     records.update(id, { enabled: 1 }, caller);
     return { id };
   },

@@ -10,12 +10,12 @@ const MAX_SCREENS = 8;
 
 type Upload = (path: string, body: Uint8Array<ArrayBuffer>) => Promise<unknown>;
 
-export function createFrames({ leases }: Kernel, dispatch: Dispatch, upload: Upload, signal: AbortSignal) {
+export function createFrames({ leases: { isHeld } }: Kernel, dispatch: Dispatch, upload: Upload, signal: AbortSignal) {
   const read = <Name extends ActionName>(name: Name, input: object) =>
     dispatch(name, input, { caller: { kind: 'person' }, owner: 'person', route: 'http', signal }) as Promise<
       Output<Name>
     >;
-  const isHeld = (id: string) => leases.list().some((hold) => hold.id === id && hold.lease !== undefined);
+
   let sent = new Map<string, string>();
 
   return async function sendFrames() {

@@ -61,8 +61,14 @@ export function startTelemetry(kernel: Kernel, hubs: Hubs, dispatch: Dispatch) {
     return {
       problem: () => problem,
       /** A round that is under way may have missed the newest events. */
-      sendNow: async () => (await round, send()),
-      end: () => (clearInterval(timer), controller.abort()),
+      async sendNow() {
+        await round;
+        await send();
+      },
+      end() {
+        clearInterval(timer);
+        controller.abort();
+      },
     };
   }
 

@@ -2,6 +2,7 @@
 import { setImmediate as pause } from 'node:timers/promises';
 import type { ChildState } from '../../contract/keeper.ts';
 import type { KeeperLink } from '../../kernel/keeper-link.ts';
+import { BLOCK_BYTES } from '../../kernel/search-index.ts';
 import { Emulation } from './emulation.ts';
 import { sizeAt, type SizeMark } from './records.ts';
 import type { Render } from './rows.ts';
@@ -40,6 +41,15 @@ export async function bytesOf(history: History, from: number, end: number) {
   const parts: Buffer[] = [];
   for await (const { bytes } of pieces(history, from, end)) parts.push(bytes);
   return parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
+}
+
+/** The block that ends at `end`. It starts with a line, or in an endless line `overlap` bytes into the block before it. */
+export async function blockBefore(history: History, end: number, overlap: number) {
+  const start = Math.max(history.start, end - BLOCK_BYTES);
+  const bytes = await bytesOf(history, start, end);
+  if (start === history.start) return { from: start, bytes, nextEnd: start };
+  const cut = bytes.subarray(0, BLOCK_BYTES / 2).indexOf('\n') + 1;
+  return { from: start + cut, bytes: bytes.subarray(cut), nextEnd: start + (cut || overlap) };
 }
 
 /** Brings an emulation up to `end`, through each change of size. With `afterSlice`, no line is passed over. */

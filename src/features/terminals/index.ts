@@ -16,7 +16,7 @@ import { createViewer } from './viewer.ts';
 
 export { folderFor } from './handlers.ts';
 export type { Confine, Confinement } from './terminals.ts';
-export { withoutReports } from './viewer.ts';
+export { withoutReports } from './sequences.ts';
 
 const PERSON: Caller = { kind: 'person' };
 

@@ -1,11 +1,10 @@
 /** Finding lines in a terminal's history. Plain output is read as text; output that moves the cursor is emulated. */
 import { BLOCK_BYTES, type SearchIndex, type Source } from '../../kernel/search-index.ts';
-import { beginsInAlternate, bytesOf, endsInAlternate, renderRange, type History } from './history.ts';
+import { beginsInAlternate, blockBefore, bytesOf, endsInAlternate, renderRange, type History } from './history.ts';
 import { textOfRow } from './rows.ts';
 import { linesOf } from './screen.ts';
 import { SEQUENCES, STYLES } from './sequences.ts';
 
-const NEWLINE = 0x0a;
 const MAX_MATCH_CHARS = 400;
 
 /** Enough for the longest query. */
@@ -17,38 +16,10 @@ const ALTERNATE = 'alternate';
 /** In output without styles, what may write over other text or move it. */
 const REDRAWING = /[\x1b\x08]|\r(?![\r\n]|$)/;
 
-/** All up to the last sequence that erases the scrollback. */
-const ERASED = /^[^]*\x1b(?:\[3J|c)/;
-
 const isAscii = (text: string) => Buffer.byteLength(text) === text.length;
 
 const patternFor = (text: string) =>
   new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), isAscii(text) ? 'i' : 'iu');
-
-/** The block that ends at `end`. It starts with a line, or in an endless line `overlap` bytes into the block before it. */
-async function blockBefore(history: History, end: number, overlap: number) {
-  const start = Math.max(history.start, end - BLOCK_BYTES);
-  const bytes = await bytesOf(history, start, end);
-  if (start === history.start) return { from: start, bytes, nextEnd: start };
-  const cut = bytes.subarray(0, BLOCK_BYTES / 2).indexOf(NEWLINE) + 1;
-  return { from: start + cut, bytes: bytes.subarray(cut), nextEnd: start + (cut || overlap) };
-}
-
-/** The output since the scrollback was last erased, without sequences, newest block first. One of them holds `text` whole, if the output does. */
-export async function* writtenBlocks(history: History, text: string) {
-  const breaks = text.split('\n').length - 1;
-  let following = '';
-  for (let end = history.end; end > history.start;) {
-    const { bytes, nextEnd } = await blockBefore(history, end, Buffer.byteLength(text) - 1);
-    const block = bytes.toString();
-    const kept = block.replace(ERASED, '');
-    const written = kept.replace(SEQUENCES, '').replaceAll('\r\n', '\n');
-    yield written + following;
-    if (kept.length < block.length) return;
-    following = written.split('\n', breaks).join('\n');
-    end = nextEnd;
-  }
-}
 
 type Stretch = { from: number; end: number; bytes: Buffer; inAlternate: boolean };
 
@@ -66,7 +37,7 @@ export const sourceOf = (history: History): Source => ({
   async read(start, stateBefore) {
     const [from, until] = [Math.max(history.start, start - OVERLAP_BYTES), Math.min(start + BLOCK_BYTES, history.end)];
     const all = await bytesOf(history, from, until);
-    const rest = all.length - all.lastIndexOf(NEWLINE) - 1;
+    const rest = all.length - all.lastIndexOf('\n') - 1;
     const cut = until - start === BLOCK_BYTES && rest < Math.min(BLOCK_BYTES / 2, all.length) ? rest : 0;
     const [bytes, end] = [all.subarray(0, all.length - cut), until - cut];
     const isAlternate = endsInAlternate(bytes, stateBefore === ALTERNATE);

@@ -7,11 +7,17 @@ const CSI = '['.charCodeAt(0);
 const OSC = ']'.charCodeAt(0);
 const STRING_OPENERS = new Set(Buffer.from(']PX^_'));
 
+/** The bytes of the UTF-8 character that begins with this one. */
+function lengthFromFirst(byte: number) {
+  if (byte >= 0xf0) return 4;
+  return byte >= 0xe0 ? 3 : 2;
+}
+
 function unfinishedCharacterAt(bytes: Buffer) {
   for (let back = 1; back <= 3 && back <= bytes.length; back++) {
     const byte = bytes.readUInt8(bytes.length - back);
     if (byte < 0x80) break;
-    if (byte >= 0xc0) return (byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : 2) > back ? bytes.length - back : bytes.length;
+    if (byte >= 0xc0) return lengthFromFirst(byte) > back ? bytes.length - back : bytes.length;
   }
   return bytes.length;
 }
@@ -84,3 +90,8 @@ export function stylesIn(text: string) {
 
 /** Control strings, control sequences and short escapes. */
 export const SEQUENCES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*\x07?|[ -/]*[0-~])/g;
+
+/** Reports of focus and of the pointer, which a terminal sends without a key being pressed. */
+const REPORTS = /\x1b\[(?:[IO]|<\d+;\d+;\d+[Mm]|M[^]{3}|\?997;\dn)/g;
+
+export const withoutReports = (input: string) => input.replace(REPORTS, '');

@@ -1,7 +1,7 @@
 import type { Caller } from '../../contract/caller.ts';
 import { RESET_MODES } from '../../contract/emulation.ts';
 import { SkerryError } from '../../contract/errors.ts';
-import type { Program } from '../../contract/keeper.ts';
+import { HUNG_UP, type Program } from '../../contract/keeper.ts';
 import { MAX_RUNNING_TERMINALS } from '../../contract/limits.ts';
 import type { Size, Terminal } from '../../contract/terminal.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
@@ -39,22 +39,20 @@ export type Opening = Pick<Terminal, 'id' | 'title' | 'command' | 'cwd' | 'owner
 const FOLDER_DELAY_MS = process.platform === 'linux' ? 200 : 3000;
 
 /** Hang-up, kill and termination: a shutdown may reach a program before it reaches the keeper. */
-const SHUTDOWN_CODES = new Set([129, 137, 143]);
+const SHUTDOWN_CODES = new Set([HUNG_UP, 137, 143]);
 
 const MAX_KEY_BYTES = 32;
 
 /** Output that undoes what the last program left on, and moves below all that it wrote. */
 function freshStart({ isAlternate, core }: Screen) {
   const { lines, ybase } = core.buffers.normal;
-  let used = core.rows;
-  while (
-    used > 0 &&
-    !lines
-      .get(ybase + used - 1)
+  const isBlank = (y: number) =>
+    lines
+      .get(ybase + y)
       .translateToString(true)
-      .trim()
-  )
-    used--;
+      .trim() === '';
+  let used = core.rows;
+  while (used > 0 && isBlank(used - 1)) used--;
   return `\x18${isAlternate ? '\x1b[?1049l' : ''}${RESET_MODES}${used ? `\x1b[${used}H\r\n` : '\x1b[H'}`;
 }
 
@@ -205,6 +203,8 @@ export function createTerminals(
     });
     terminal.resize({ cols, rows });
     await keeper.request('resize', { id, size: { cols, rows } });
+    const { start } = await keeper.request('state', { id });
+    void db.surely(() => records.pruneSizes(id, start));
   }
 
   /** Without `by`, Skerry itself is typing. */

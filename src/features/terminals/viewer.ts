@@ -4,6 +4,7 @@ import type { Sink, Viewer } from '../../kernel/streams.ts';
 import type { History } from './history.ts';
 import type { LiveTerminal, News } from './live-terminal.ts';
 import { snapshotOf, type Snapshot } from './reading.ts';
+import { withoutReports } from './sequences.ts';
 
 /** A viewer this far behind is sent nothing more until it has caught up, and then a snapshot. */
 const MAX_BEHIND_BYTES = 256 * 1024;
@@ -97,10 +98,5 @@ export async function createViewer(live: LiveTerminal, sink: Sink, controls: Con
     },
   };
 }
-
-/** Reports of focus and of the pointer, which a terminal sends without a key being pressed. */
-const REPORTS = /\x1b\[(?:[IO]|<\d+;\d+;\d+[Mm]|M[^]{3}|\?997;\dn)/g;
-
-export const withoutReports = (input: string) => input.replace(REPORTS, '');
 
 const isTyping = (bytes: Buffer) => withoutReports(bytes.toString('latin1')) !== '';

@@ -1,9 +1,8 @@
 import type { Fields, Output } from '../../contract/registry.ts';
 import type { Terminal } from '../../contract/terminal.ts';
 import { createTopic, waitFor, type Subscribe } from '../../kernel/topic.ts';
-import type { History } from './history.ts';
+import { blockBefore, type History } from './history.ts';
 import type { LiveTerminal } from './live-terminal.ts';
-import { writtenBlocks } from './search.ts';
 import { SEQUENCES } from './sequences.ts';
 
 /** Reading a screen costs far more than a piece of output does, so a busy one is read only this often. */
@@ -11,6 +10,8 @@ const LOOK_EVERY_MS = 100;
 
 /** Room for the sequences between the parts of a text that two pieces of output share. */
 const OVERLAP_BYTES = 1024;
+/** All up to the last sequence that erases the scrollback. */
+const ERASED = /^[^]*\x1b(?:\[3J|c)/;
 
 type Options = Fields<'terminal.wait'> & {
   signal: AbortSignal;
@@ -19,6 +20,22 @@ type Options = Fields<'terminal.wait'> & {
   /** Whether the caller may see the wanted text in some output that holds it. */
   isSeenIn: (shown: string) => boolean;
 };
+
+/** The output since the scrollback was last erased, without sequences, newest block first. One of them holds `text` whole, if the output does. */
+async function* writtenBlocks(history: History, text: string) {
+  const breaks = text.split('\n').length - 1;
+  let following = '';
+  for (let end = history.end; end > history.start;) {
+    const { bytes, nextEnd } = await blockBefore(history, end, Buffer.byteLength(text) - 1);
+    const block = bytes.toString();
+    const kept = block.replace(ERASED, '');
+    const written = kept.replace(SEQUENCES, '').replaceAll('\r\n', '\n');
+    yield written + following;
+    if (kept.length < block.length) return;
+    following = written.split('\n', breaks).join('\n');
+    end = nextEnd;
+  }
+}
 
 /** Returns a function that takes each piece of output, and says whether it completed `text`. */
 function spotter(text: string, isSeenIn: Options['isSeenIn']) {

@@ -50,7 +50,7 @@ export function createBudget(
     try {
       const subject = { type: 'questions', questions } as const;
       const [answer] = await inbox.ask({ from, kind: 'question', subject, key: `budget ${at}` }, controller.signal);
-      if (answer === GO_ON) refill(id);
+      if (answer === GO_ON) await db.surely(() => refill(id));
     } catch (error) {
       if (!controller.signal.aborted) log.error(`The spent budget of ${id} is not in the inbox`, error);
     }

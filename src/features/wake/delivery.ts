@@ -49,10 +49,11 @@ export function startDelivery({ db, events }: Kernel, funnel: Funnel, budget: Bu
     wakeIfIdle(to);
     db.afterCommit(news.publish);
   }
-  const reconsiderAll = () => {
-    post.ids().forEach(wakeIfIdle);
-    db.afterCommit(news.publish);
-  };
+  const reconsiderAll = () =>
+    void db.surely(() => {
+      post.ids().forEach(wakeIfIdle);
+      db.afterCommit(news.publish);
+    });
 
   funnel.onRipe((to) => void db.surely(() => reconsider(to)));
   budget.onRefilled(() => db.afterCommit(reconsiderAll));
@@ -69,7 +70,7 @@ export function startDelivery({ db, events }: Kernel, funnel: Funnel, budget: Bu
       }
       const moments = (await post.whileListening(to, () => waitFor(news.subscribe, some, { signal, timeoutMs }))) ?? [];
       // Only once the reply is on its way. A crash before then has the caller ask again, and get the same.
-      if (moments.length > 0) setImmediate(() => signal.aborted || db.surely(() => markTaken(to, moments)));
+      if (moments.length > 0) setImmediate(() => signal.aborted || void db.surely(() => markTaken(to, moments)));
       return { events: moments, latest: events.latest(), timedOut: moments.length === 0 };
     },
 

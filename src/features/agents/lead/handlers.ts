@@ -1,7 +1,7 @@
 /** The lead is the person's agent in the lead's folder. Nothing runs, and no token is spent, until they start it. */
-import { idOf, isAutomated, nameOf } from '../../../contract/caller.ts';
+import pLimit from 'p-limit';
+import { isAutomated } from '../../../contract/caller.ts';
 import { SkerryError } from '../../../contract/errors.ts';
-import { DENIED } from '../../../contract/refusals.ts';
 import type { Fields } from '../../../contract/registry.ts';
 import type { Call, Handlers, Run } from '../../../kernel/handlers.ts';
 import { findCli } from '../discovery.ts';
@@ -17,7 +17,7 @@ export function createLeadHandlers(
   verbs: Verbs,
 ): Handlers<'lead'> {
   /** Two first tasks at once must not make two leads. */
-  let starting: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
 
   async function start({ prompt, provider, profile, model, env }: Fields<'lead.start'>, call: Call) {
     const lead = records.lead();
@@ -37,13 +37,8 @@ export function createLeadHandlers(
     }
 
     const { id } = lead;
-    if (
-      [
-        [provider, lead.provider],
-        [profile, lead.profile],
-        [model, lead.model],
-      ].some(([asked, has]) => asked && asked !== has)
-    ) {
+    const differs = (asked?: string, has?: string) => asked && asked !== has;
+    if (differs(provider, lead.provider) || differs(profile, lead.profile) || differs(model, lead.model)) {
       throw new SkerryError(
         'BUSY',
         `The lead already runs on ${lead.provider} with the profile ${lead.profile}. For another, first run \`skerry agent remove ${id}\`; its primer is kept.`,
@@ -56,20 +51,14 @@ export function createLeadHandlers(
   }
 
   return {
-    'lead.start'(input, call) {
-      const started = starting.then(() => start(input, call));
-      starting = started.catch(() => undefined);
-      return started;
-    },
+    'lead.start': (input, call) => inTurn(start, input, call),
     // The person is asked under every profile, since it looks beyond any sandbox.
     async 'lead.scan'(_, { caller, signal }) {
       if (caller.kind !== 'person' && caller.id !== records.lead()?.id)
         throw new SkerryError('FORBIDDEN', 'Only the lead may scan the machine. Ask the person for what you need.');
       if (isAutomated(caller)) {
-        const from = { kind: caller.kind, id: idOf(caller), name: nameOf(caller) };
         const subject = { type: 'text', lead: 'Wants to look for your projects and tools', text: SCAN_TERMS } as const;
-        const [answer] = await inbox.ask({ from, kind: 'approval', subject, desktopOnly: true }, signal);
-        if (answer === 'deny') throw new SkerryError('DENIED', DENIED);
+        await inbox.requireConsent({ subject }, { caller, signal });
       }
       const env = await terminals.environmentFor({ kind: 'person' });
       return { view: await scan(providers.all().flatMap((provider) => (findCli(provider, env) ? provider.id : []))) };
