@@ -58,6 +58,7 @@ test('of two views one speaks, and neither for an agent in sight', async ({ page
   await page.keyboard.press('j');
   await page.getByRole('button', { name: 'Allow', disabled: false }).waitFor();
   await page.keyboard.press('y');
+  await expect.poll(agent.items).toEqual([]);
   await agent.reply();
   await expect.poll(titles).toEqual(['Skerry', 'Skerry']);
   expect(spoken).toEqual(['Worker: Finished', 'sound', expect.stringMatching(/^Worker: Needs you.*touch a/), 'sound']);
