@@ -62,21 +62,8 @@ function takeEnvironment(temp: string) {
   };
 }
 
-async function run(temp: string) {
-  const files = policy.copies.map(([path, source]): Start['files'][number] => [path, readFileSync(source, 'base64')]);
-  const start: Start = {
-    type: 'start',
-    command,
-    files,
-    cwd: process.cwd(),
-    env: takeEnvironment(temp),
-    links,
-    ports,
-    toolPath,
-    hasTerminal: terminal !== undefined,
-  };
-  // The library guards names in our own folder by making files of them, which would litter the project.
-  process.chdir(dirname(installation.sandbox.inside));
+/** The library gives its helpers 0.6 s to start, which a busy machine can miss. */
+async function initialize(temp: string, triesLeft = 5): Promise<void> {
   await SandboxManager.initialize(
     {
       network: { allowedDomains: policy.hosts, deniedDomains: [], allowLocalBinding: true },
@@ -92,7 +79,29 @@ async function run(temp: string) {
       javaAgentJarPath: installation.sandbox.javaAgent,
     },
     terminal && mayReach,
-  );
+  ).catch(async (error: unknown) => {
+    if (triesLeft === 1 || !messageOf(error).includes('bridge sockets')) throw error;
+    await SandboxManager.reset();
+    return initialize(temp, triesLeft - 1);
+  });
+}
+
+async function run(temp: string) {
+  const files = policy.copies.map(([path, source]): Start['files'][number] => [path, readFileSync(source, 'base64')]);
+  const start: Start = {
+    type: 'start',
+    command,
+    files,
+    cwd: process.cwd(),
+    env: takeEnvironment(temp),
+    links,
+    ports,
+    toolPath,
+    hasTerminal: terminal !== undefined,
+  };
+  // The library guards names in our own folder by making files of them, which would litter the project.
+  process.chdir(dirname(installation.sandbox.inside));
+  await initialize(temp);
   const wrapped = await SandboxManager.wrapWithSandbox(
     `exec ${[process.execPath, installation.sandbox.inside].map(shellQuote).join(' ')}`,
   );
