@@ -8,6 +8,8 @@ export type Call = {
   /** Aborts when the caller goes away or is revoked. */
   signal: AbortSignal;
   route: 'http' | 'socket' | 'mcp';
+  /** Says that the outside world is about to change, so that the request is not run again however it ends. */
+  onEffect?: () => void;
 };
 
 type Reply<Name extends ActionName> = Output<Name> extends Record<string, never> ? void : Output<Name>;

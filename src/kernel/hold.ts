@@ -18,7 +18,7 @@ export type Resource = {
   reset?: (by: Caller) => Promise<void>;
 };
 
-export type Change = Pick<Call, 'caller' | 'signal'> & {
+export type Change = Pick<Call, 'caller' | 'signal' | 'onEffect'> & {
   /** A few words, with nothing that was typed in them, such as "click, type". */
   what: string;
   /** By default, the one that this caller last observed. `any` is for a change that rests on nothing seen. */
@@ -122,7 +122,7 @@ export function openHold(
   }
 
   /** Only `work` knows whether its change was acknowledged: it throws OUTCOME_UNKNOWN if not. */
-  async function attempt<Result>({ caller, signal, what }: Change, work: (turn: Turn) => Promise<Result>) {
+  async function attempt<Result>({ caller, signal, what, onEffect }: Change, work: (turn: Turn) => Promise<Result>) {
     const by = driverOf(caller);
     let act: Act | undefined;
     function begin() {
@@ -132,6 +132,7 @@ export function openHold(
       const pending = { by, what, at: Date.now() };
       db.durably(() => journal(pending));
       act = pending;
+      onEffect?.();
     }
     running = new AbortController();
     try {

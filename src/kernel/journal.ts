@@ -6,7 +6,8 @@ const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** A reply that holds a secret stays in memory only as long as a caller that was cut off might ask again. */
 const SECRET_KEPT_MS = 10 * 60 * 1000;
-/** These say that nothing was done and that a later attempt may work, so they are not recorded. A full disk can strike midway. */
+
+/** A later attempt may work, so these are not recorded, unless something may have been done already. */
 const RETRYABLE = new Set<ErrorCode>(['BUSY', 'UNAVAILABLE', 'STOPPED']);
 
 type Outcome = { output: unknown } | { failure: Failure } | { secret: true };
@@ -19,6 +20,8 @@ export type Entry = {
   secret?: boolean;
   /** Go ahead even if nothing can be recorded, as on a full disk. */
   urgent?: boolean;
+  /** Whether a request that has failed may have taken effect in part. */
+  isMidway?: () => boolean;
 };
 
 /** Runs each request at most once. A change is recorded as pending before it is made, and is never replayed. */
@@ -47,7 +50,10 @@ export function createJournal(db: Database, log: Log) {
   /** What has happened stands, whether or not it can be written down yet. */
   const settle = (write: () => void) => void db.surely(write).catch(onFault);
 
-  async function attempt({ key, fingerprint, secret, urgent }: Entry, work: (begin: () => void) => Promise<unknown>) {
+  async function attempt(
+    { key, fingerprint, secret, urgent, isMidway }: Entry,
+    work: (begin: () => void) => Promise<unknown>,
+  ) {
     const save = (outcome?: Outcome) =>
       db.put('journal', { key, fingerprint, outcome: outcome && JSON.stringify(outcome), at: Date.now() });
     const savePending = () =>
@@ -67,7 +73,8 @@ export function createJournal(db: Database, log: Log) {
         begun = true;
       });
       settle(() => {
-        save(secret ? { secret } : { output });
+        // A week of screenshots would be gigabytes.
+        save(secret ? { secret } : { output: { ...(output as object), image: undefined } });
         const forget = () => live.delete(key);
         db.afterCommit(() => (secret ? setTimeout(forget, SECRET_KEPT_MS).unref() : forget()));
       });
@@ -75,8 +82,8 @@ export function createJournal(db: Database, log: Log) {
     } catch (error) {
       live.delete(key);
       const failure = failureOf(error);
-      if (RETRYABLE.has(failure.code) && !(begun && failure.message === DISK_FULL))
-        settle(() => db.run('DELETE FROM journal WHERE key = ?', key));
+      const mayHaveActed = begun && (failure.message === DISK_FULL || isMidway?.());
+      if (RETRYABLE.has(failure.code) && !mayHaveActed) settle(() => db.run('DELETE FROM journal WHERE key = ?', key));
       else if (begun || failure.code === 'DENIED') settle(() => save({ failure }));
       throw error;
     }

@@ -117,9 +117,12 @@ export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard,
     // The environment differs between two runs of one command. The id, which is not stored, salts what was typed.
     const fingerprint = hashOf(JSON.stringify([requestId, name, { ...input, env: undefined }]));
     const key = hashOf(`${idOf(call.caller)} ${requestId}`);
+    let hasEffect = false;
+    const watched = { ...call, onEffect: () => void (hasEffect = true) };
+    const isMidway = () => hasEffect || call.signal.aborted;
     return journal.once(
-      { key, fingerprint, secret: actions[name].secret, urgent: isUrgent(name, call.caller) },
-      (begin) => execute(name, input, call, fingerprint, begin),
+      { key, fingerprint, isMidway, secret: actions[name].secret, urgent: isUrgent(name, call.caller) },
+      (begin) => execute(name, input, watched, fingerprint, begin),
     );
   }
 
@@ -127,7 +130,7 @@ export function createPipeline(kernel: Kernel, handlers: Handlers, guard: Guard,
   function watchCaller(name: ActionName, { caller, owner, signal }: Origin) {
     const controller = new AbortController();
     const abort = (reason?: SkerryError) => reason && controller.abort(reason);
-    const onLeft = () => abort(new SkerryError('UNAVAILABLE', 'The caller stopped waiting.'));
+    const onLeft = () => abort(new SkerryError('UNAVAILABLE', 'The connection closed, which cut the call short.'));
     const releases = [
       callers.onRevoked(owner, () => abort(new SkerryError('UNAUTHORIZED', 'The token was revoked during the call.'))),
       control.onStop(() => abort(stopFor(name, caller))),

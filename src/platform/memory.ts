@@ -11,15 +11,21 @@ const QUIET_MS = 40;
 /** CPU time since the last release, which keeps releasing to a small share of all work. */
 const WORTHWHILE_MS = 100;
 
+/** A process that is never quiet does it anyway, after this many checks. */
+const MAX_BUSY_CHECKS = 30;
+
 export function releaseMemoryWhenQuiet() {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc') as () => void;
   const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
   let checkedAt = 0;
   let releasedAt = 0;
+  let busyChecks = 0;
 
   setInterval(() => {
-    if (cpuMs() - checkedAt < QUIET_MS && cpuMs() - releasedAt > WORTHWHILE_MS) {
+    const isWorthwhile = cpuMs() - releasedAt > WORTHWHILE_MS;
+    if (isWorthwhile && (cpuMs() - checkedAt < QUIET_MS || ++busyChecks >= MAX_BUSY_CHECKS)) {
+      busyChecks = 0;
       // Buffers are freed in the background, which the second collection waits for.
       collect();
       collect();

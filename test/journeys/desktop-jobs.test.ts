@@ -79,3 +79,17 @@ test('only a group that is proven to be the job is signalled, and Stop all ends 
   expect([stubborn, strayed, left, bystander.pid].map(isAlive)).toEqual([false, true, true, true]);
   expect(await find('j_torn')).toEqual({ id: 'j_torn', status: 'unreadable' });
 });
+
+test('a run whose connection closes under it is not run again by a repeat of its request', async ({ skerry }) => {
+  const { call, file, pidIn } = await jobsIn(skerry);
+  const input = { command: 'echo ran >> count; echo $$ > run; sleep 999', requestId: 'once' };
+  const connection = new AbortController();
+  const first = failure(call('desktop.run', input, connection.signal));
+  const pid = await pidIn('run');
+  connection.abort();
+  await first;
+  await expect.poll(() => isAlive(pid)).toBe(false);
+
+  await expect(call('desktop.run', input)).rejects.toThrow('The connection closed');
+  expect(readFileSync(file('count'), 'utf8')).toBe('ran\n');
+});

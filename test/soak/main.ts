@@ -43,8 +43,22 @@ installLightAgent(skerry);
 function printErrors() {
   for (const name of ['keeper.log', 'daemon.log']) {
     const lines = readFileSync(join(skerry.home, 'private/logs', name), 'utf8').split('\n');
-    const errors = lines.filter((line) => line.includes(' error ')).map((line) => line.slice(0, 200));
-    console.log(`The last errors in ${name}:\n${errors.slice(-30).join('\n')}`);
+    const errors = lines
+      .filter(
+        (line, at) =>
+          line.includes(' error ') ||
+          lines
+            .slice(at - 12, at)
+            .join()
+            .includes('crashed'),
+      )
+      .map((line) => line.slice(0, 200));
+    console.log(
+      `The last errors in ${name}:\n${errors
+        .filter((line) => !/notification|aborted|is full/.test(line) || line.includes('crashed'))
+        .slice(-60)
+        .join('\n')}`,
+    );
   }
 }
 process.on('uncaughtExceptionMonitor', printErrors);

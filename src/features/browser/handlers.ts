@@ -45,7 +45,7 @@ export function browserHandlers(kernel: Kernel, tabs: Tabs, sites: Sites, views:
         const { view } = await act(tab, { steps: [{ do: 'navigate', text: url }], timeoutMs: 0 }, call, parts);
         return { id: tab.id, view };
       } catch (error) {
-        if (tab.hold.current().lease === undefined) tab.remove();
+        if (!kernel.leases.isHeld(tab.id)) tab.remove();
         throw error instanceof Error && error.cause instanceof SkerryError ? error.cause : error;
       }
     },
@@ -102,7 +102,7 @@ export function browserHandlers(kernel: Kernel, tabs: Tabs, sites: Sites, views:
       if (call.caller.kind === 'person') return tab.remove();
       if (owner !== call.caller.id)
         throw new SkerryError('FORBIDDEN', `Someone else opened ${id}. Leave it, or ask the person.`);
-      if (tab.hold.current().lease !== undefined)
+      if (kernel.leases.isHeld(tab.id))
         throw new SkerryError('BUSY', `The person has taken over ${id}. Wait until they hand it back.`);
       tab.remove();
     },

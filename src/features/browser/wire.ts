@@ -1,10 +1,13 @@
 /** The DevTools protocol to one tab, whether it travels over our browser's pipe or through the extension. */
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping';
 import type { CdpMessage } from '../../contract/browser-connector.ts';
+import { SkerryError } from '../../contract/errors.ts';
 import { createTopic } from '../../kernel/topic.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
+
+const GONE = 'The tab or its browser has gone. Try again.';
 
 /** `closed` is a tab's proper end. One that is `lost` went with its browser, or with the link to that. */
 export type Ending = 'closed' | 'lost';
@@ -13,7 +16,7 @@ export function createWire(targetId: string, write: (message: CdpMessage) => voi
   const waiting = new Map<number, (reply: CdpMessage) => void>();
   const events = createTopic<CdpMessage>();
   const endings = createTopic<Ending>();
-  const gone = { error: { message: 'The tab is gone.' } };
+  const gone = { error: { message: GONE } };
   let ending: Ending | undefined;
   let lastId = 0;
 
@@ -31,7 +34,9 @@ export function createWire(targetId: string, write: (message: CdpMessage) => voi
   ) {
     return new Promise<Commands[Method]['returnType']>((resolve, reject) =>
       post({ method, params: params ?? {}, sessionId }, ({ result, error }) =>
-        error ? reject(new Error(error.message)) : resolve(result as Commands[Method]['returnType']),
+        error
+          ? reject(ending ? new SkerryError('UNAVAILABLE', GONE) : new Error(error.message))
+          : resolve(result as Commands[Method]['returnType']),
       ),
     );
   }

@@ -131,7 +131,7 @@ export function createRuns(parts: Parts) {
       const run: Run = { ...current(), active: [], status: error === undefined ? 'done' : 'failed', error };
       await db.surely(() => records.publish(run, undefined, () => records.saveResult(id, result)));
       live.delete(id);
-      if (!run.dryRun) saveFile(run, setup);
+      if (!run.dryRun) await db.surely(() => saveFile(run, setup));
     }
 
     const ended = Promise.resolve()
