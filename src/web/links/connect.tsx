@@ -6,9 +6,9 @@ import type { Profile } from '../../contract/caller.ts';
 import type { Link } from '../../contract/link.ts';
 import { visible } from '../../contract/visible.ts';
 import { FolderField } from '../launch/folder-field.tsx';
+import { useProject } from '../launch/use-project.ts';
 import { useLoaded } from '../review/use-loaded.ts';
-import { useSession, useShortPath } from '../session/session.ts';
-import { useReply } from '../session/use-reply.ts';
+import { useSession } from '../session/session.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { Choice } from '../ui/choice.tsx';
 import { Command } from '../ui/command.tsx';
@@ -46,10 +46,8 @@ function Row({ link, onRevoked }: { link: Link; onRevoked: () => void }) {
 function NewLink({ lastHub, onMade }: { lastHub?: string; onMade: (made: { id: string; paste?: string }) => void }) {
   const { call } = useSession();
   const { busy, error, submit } = useSubmit();
-  const short = useShortPath();
-  const recent = useReply('folder.list', {})?.folders.map(({ path }) => short(path)) ?? [];
-  const [folder, setFolder] = useState<string>();
-  const cwd = folder ?? recent[0] ?? '~';
+  const project = useProject();
+  const cwd = project.value;
 
   function create(form: FormData) {
     const field = (name: string) => (form.get(name) as string).trim();
@@ -105,7 +103,7 @@ function NewLink({ lastHub, onMade }: { lastHub?: string; onMade: (made: { id: s
           <input className="input" name="key" type="password" placeholder="Only the first time" autoComplete="off" />
         </label>
       </div>
-      <FolderField value={cwd} recent={recent} onChange={setFolder} />
+      <FolderField {...project} />
       <fieldset className="choices" aria-label="Profile">
         {OFFERED.map((each) => (
           <Choice

@@ -3,8 +3,8 @@ import { useRef, useState } from 'react';
 import { messageOf } from '../../contract/errors.ts';
 import { visible } from '../../contract/visible.ts';
 import { FolderField } from '../launch/folder-field.tsx';
-import { useSession, useShortPath } from '../session/session.ts';
-import { useReply } from '../session/use-reply.ts';
+import { useProject } from '../launch/use-project.ts';
+import { useSession } from '../session/session.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { Cancel, Modal } from '../ui/modal.tsx';
 import { Problem } from '../ui/prose.tsx';
@@ -19,13 +19,11 @@ function parseArgs(text: string): unknown {
 
 export function RunDialog({ onClose, onBegun }: { onClose: () => void; onBegun: (id: string) => void }) {
   const { call } = useSession();
-  const short = useShortPath();
   const { busy, error, submit } = useSubmit();
-  const recent = useReply('folder.list', {})?.folders.map(({ path }) => short(path)) ?? [];
-  const [folder, setFolder] = useState<string>();
+  const project = useProject();
   const [plan, setPlan] = useState<string>();
   const hasBegun = useRef(false);
-  const cwd = folder ?? recent[0] ?? '~';
+  const cwd = project.value;
 
   async function run(form: FormData) {
     const field = (name: string) => (form.get(name) as string).trim();
@@ -52,7 +50,7 @@ export function RunDialog({ onClose, onBegun }: { onClose: () => void; onBegun: 
           <span className="label">Script</span>
           <input className="input mono" name="file" placeholder="review.js, in the folder below" required />
         </label>
-        <FolderField value={cwd} recent={recent} onChange={setFolder} />
+        <FolderField {...project} />
         <label className="field">
           <span className="label">Arguments, as JSON</span>
           <input className="input mono" name="args" placeholder="None" spellCheck={false} />
