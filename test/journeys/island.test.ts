@@ -164,6 +164,9 @@ describe('with Claude Code and Codex', () => {
       }
       await island.getByRole('tab', { name: 'Coupon tests' }).click();
       await island.getByText('I have asked.').waitFor();
+      // A message that a crash catches on its way is put to the person, which is another test's matter.
+      const statuses = async () => (await skerry.call('agent.list', {})).agents.map(({ status }) => status).toSorted();
+      await expect.poll(statuses, { timeout: 40_000 }).toEqual(['idle', 'idle', 'needs-you']);
       if (crashes) await skerry.crash();
       await button(island, 'Cover them').click();
 

@@ -50,12 +50,12 @@ test('a backup taken while output pours in restores here and elsewhere, and a ba
 
 const HOMES = join(ROOT, 'test/homes');
 
-test.for(readdirSync(HOMES).filter((name) => name.endsWith('.tgz')))(
+test.for(readdirSync(HOMES).filter((name) => name.endsWith('.json')))(
   'the stored home %s opens whole',
   async (name, { fresh }) => {
-    await fresh.json('restore', join(HOMES, name));
+    await fresh.json('restore', join(HOMES, name.replace('.json', '.tgz')));
     await fresh.start();
-    for (const { action, input, reply } of JSON.parse(readFileSync(join(HOMES, name.replace('.tgz', '.json')), 'utf8')))
+    for (const { action, input, reply } of JSON.parse(readFileSync(join(HOMES, name), 'utf8')))
       expect({ action, reply: await fresh.call(action, input) }).toMatchObject({ action, reply });
     expect([
       (await fresh.call('settings.get', {})).settings.theme,
