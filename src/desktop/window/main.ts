@@ -18,6 +18,12 @@ const WIRE_FD = 3;
 /** On X11 an open popup takes the whole keyboard, whoever has the focus. */
 const POPUPS = new Set(process.platform === 'linux' ? ['menu', 'combobox'] : []);
 
+/** The library's names for keys that a browser's steps call otherwise. */
+const KEY_NAMES = new Map([
+  ['control', 'ctrl'],
+  ['meta', process.platform === 'darwin' ? 'cmd' : 'super'],
+]);
+
 const NEEDS = {
   accessibility: 'Allow Accessibility for the app that started Skerry, in System Settings under Privacy & Security',
   screen_recording:
@@ -60,13 +66,15 @@ async function main() {
     signal.throwIfAborted();
     const aim = { ...aimAt(target), element_token: found?.token, delivery_mode: 'background' };
     if (step.do === 'type') return invoke('set_value', { ...aim, value: step.text });
-    if (step.do === 'scroll')
+    if (step.do === 'scroll') {
+      if (step.dy === 0) return undefined;
       return invoke('scroll', { ...aim, direction: step.dy < 0 ? 'up' : 'down', amount: Math.abs(step.dy) });
+    }
     if (step.do === 'press') {
       const keys = step.text
         .toLowerCase()
-        .replace('control', 'ctrl')
-        .split(/\+(?=.)/);
+        .split(/\+(?=.)/)
+        .map((key) => KEY_NAMES.get(key) ?? key.replace(/^arrow/, ''));
       return invoke('press_key', { ...aim, key: keys.pop(), modifiers: keys });
     }
     if (POPUPS.has(found?.role ?? ''))
