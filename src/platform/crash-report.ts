@@ -4,8 +4,12 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { poll } from './patience.ts';
 
 const TIMEOUT_MS = 1000;
+
+/** macOS writes its report some seconds after the crash, and by then the next daemon has long been running. */
+const REPORT_LAG_MS = 5000;
 
 /** From the kernel's lines in the journal. */
 export function readKernelLog(text: string, pid: number) {
@@ -28,15 +32,20 @@ async function onLinux(pid: number, since: number) {
   return readKernelLog((await promisify(execFile)('journalctl', args, { timeout: TIMEOUT_MS })).stdout, pid);
 }
 
-async function onMac(pid: number, since: number) {
-  const folder = join(homedir(), 'Library/Logs/DiagnosticReports');
-  for (const name of (await readdir(folder)).filter((each) => /^node-.*\.ips$/.test(each))) {
-    const path = join(folder, name);
-    const cause = (await stat(path)).mtimeMs >= since && readIpsReport(await readFile(path, 'utf8'), pid);
-    if (cause) return cause;
-  }
-  return undefined;
+export function awaitIpsReport(folder: string, pid: number, since: number) {
+  const causeIn = async (path: string) =>
+    (await stat(path)).mtimeMs >= since && readIpsReport(await readFile(path, 'utf8'), pid);
+
+  return poll(async () => {
+    const names = (await readdir(folder).catch(() => [])).filter((name) => /^node-.*\.ips$/.test(name));
+    // One may be half written.
+    const causes = await Promise.all(names.map((name) => causeIn(join(folder, name)).catch(() => undefined)));
+    return causes.find(Boolean);
+  }, REPORT_LAG_MS);
 }
+
+const onMac = (pid: number, since: number) =>
+  awaitIpsReport(join(homedir(), 'Library/Logs/DiagnosticReports'), pid, since);
 
 /** Many systems keep no such record, or keep it from this user. */
 export const crashReportOf = (pid: number, since: number) =>

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createMasker } from './masking.ts';
+import { newSecret } from './secrets.ts';
 
 /** Made up here, so that this file holds nothing that looks like a real key. */
 const noise = (length: number) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(9).slice(0, length);
@@ -66,4 +67,13 @@ test('a known value is masked wherever it is broken, and so is a long part of it
   expect(masker.mask(`${value.slice(9)} Sh0rt-0ne /etc/shop/key createdat a-long-editor-name-9`)).toBe(
     '[masked] [masked] /etc/shop/key createdat a-long-editor-name-9',
   );
+});
+
+test("of thousands of agents' tokens the oldest are known only by shape, and the person's secrets stay known", () => {
+  const masker = createMasker();
+  masker.learn({ SHOP_PASSWORD: 'Correct-horse-battery-9' });
+  const tokens = Array.from({ length: 2001 }, newSecret);
+  for (const token of tokens) masker.learn({ SKERRY_TOKEN: token });
+  const texts = [tokens[0].slice(9), tokens[0], tokens[1].slice(9), 'Correct-horse-battery-9'];
+  expect(texts.map(masker.mask)).toEqual([texts[0], '[masked]', '[masked]', '[masked]']);
 });

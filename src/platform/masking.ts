@@ -33,6 +33,12 @@ const NOT_SECRET = /^[/~.]|^[a-z_-]{0,15}$|^.{0,7}$/;
 /** This much of a known value is masked even on its own, as when a search finds one row of it. */
 const FRAGMENT_CHARS = 16;
 
+/**
+ * Each start of an agent brings a new token, so only the latest are known by their parts. A whole one is masked by its
+ * shape. The person's own secrets are few, and are never forgotten, since old history may still hold them.
+ */
+const MAX_KNOWN_TOKENS = 2000;
+
 const ESCAPE = String.raw`\x1b\[[\d;:?]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)`;
 
 /** With the margin and the border that a TUI may draw around wrapped text. */
@@ -77,10 +83,15 @@ function hide(text: string, spans: Span[]) {
   return masked + text.slice(Math.max(at, 0));
 }
 
+const fragmentsOf = (value: string) =>
+  Array.from({ length: value.length - FRAGMENT_CHARS + 1 }, (_, at) => value.slice(at, at + FRAGMENT_CHARS));
+
 /** Known values stay in memory, and nowhere else. */
 export function createMasker() {
   const shortValues = new Set<string>();
   const fragments = new Set<string>();
+  /** Oldest first. */
+  const tokens = new Set<string>();
 
   function knownIn(text: string) {
     const spans: Span[] = [];
@@ -95,7 +106,15 @@ export function createMasker() {
 
   function learnValue(value: string) {
     if (value.length < FRAGMENT_CHARS) shortValues.add(value);
-    for (let at = 0; at + FRAGMENT_CHARS <= value.length; at++) fragments.add(value.slice(at, at + FRAGMENT_CHARS));
+    for (const fragment of fragmentsOf(value)) fragments.add(fragment);
+  }
+
+  function noteToken(token: string) {
+    tokens.add(token);
+    if (tokens.size <= MAX_KNOWN_TOKENS) return;
+    const [oldest = ''] = tokens;
+    tokens.delete(oldest);
+    for (const fragment of fragmentsOf(oldest)) fragments.delete(fragment);
   }
 
   return {
@@ -104,6 +123,7 @@ export function createMasker() {
       for (const [name, value = ''] of Object.entries(env)) {
         if (isSecretName(name) && !NOT_SECRET.test(value)) learnValue(value.replace(BREAKS, ''));
       }
+      if (env.SKERRY_TOKEN) noteToken(env.SKERRY_TOKEN);
     },
     mask(text: string) {
       const shaped = [

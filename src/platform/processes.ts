@@ -23,7 +23,7 @@ export type Process = {
 const ps = (...args: string[]) => spawnSync('/bin/ps', args, { encoding: 'utf8', maxBuffer: Infinity }).stdout.trim();
 
 function fromPs(...selection: string[]): Process[] {
-  return ps('-o', 'pid=,ppid=,pgid=,state=', ...selection)
+  return ps('-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=', '-o', 'state=', ...selection)
     .split('\n')
     .filter(Boolean)
     .map((line) => {
@@ -59,7 +59,9 @@ export function familyOf(isRoot: (process: Process) => boolean) {
   const all = allProcesses();
   const children = new Map<number, Process[]>();
   for (const each of all) {
-    if (!children.get(each.parent)?.push(each)) children.set(each.parent, [each]);
+    const siblings = children.get(each.parent) ?? [];
+    siblings.push(each);
+    children.set(each.parent, siblings);
   }
   const family = new Set(all.filter(isRoot));
   for (const member of family) for (const child of children.get(member.pid) ?? []) family.add(child);
@@ -91,14 +93,18 @@ export function environmentOf(pid: number): Env {
   }
 }
 
+/** With no UTF-8 locale, as under launchd, lsof prints each byte of other letters than ASCII's as `\xNN`. */
+async function folderFromLsof(pid: number) {
+  const { stdout } = await promisify(execFile)('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', String(pid)]);
+  return /^n(.+)$/m
+    .exec(stdout)?.[1]
+    ?.replaceAll(/(?:\\x[\da-f]{2})+/g, (bytes) => Buffer.from(bytes.replaceAll('\\x', ''), 'hex').toString());
+}
+
 /** Nothing if the process has ended or is another user's, or if its folder was deleted. */
 export async function workingFolderOf(pid: number) {
   try {
-    const path = isLinux
-      ? await readlink(`/proc/${pid}/cwd`)
-      : /^n(.+)$/m.exec(
-          (await promisify(execFile)('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', String(pid)])).stdout,
-        )?.[1];
+    const path = await (isLinux ? readlink(`/proc/${pid}/cwd`) : folderFromLsof(pid));
     return path?.endsWith(' (deleted)') ? undefined : path;
   } catch {
     return undefined;

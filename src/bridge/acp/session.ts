@@ -18,7 +18,10 @@ const skerryServer = ({ mcp }: Link): McpServer => ({
   env: Object.entries(mcp.env).map(([name, value]) => ({ name, value })),
 });
 
-async function start(agent: ClientContext, link: Link, can: AgentCapabilities): Promise<NewSessionResponse> {
+/** Hermes offers its models in the form that came before config options. */
+type Opened = NewSessionResponse & { models?: { availableModels: { modelId: string }[] } | null };
+
+async function start(agent: ClientContext, link: Link, can: AgentCapabilities): Promise<Opened> {
   const place = { cwd: process.cwd(), mcpServers: [skerryServer(link)] };
   const { conversation: sessionId } = link.launch;
   if (sessionId === undefined) return agent.request('session/new', place);
@@ -41,7 +44,7 @@ export async function openSession(agent: ClientContext, link: Link) {
     throw new Error(
       `This agent speaks ACP ${protocolVersion}, and Skerry ACP ${PROTOCOL_VERSION}. Update the older one.`,
     );
-  const { sessionId, modes, configOptions } = await start(agent, link, agentCapabilities);
+  const { sessionId, modes, models, configOptions } = await start(agent, link, agentCapabilities);
 
   /** Sets the first wanted value that the agent offers, and returns whether there was one. */
   async function choose(category: string, wanted: string[]) {
@@ -62,7 +65,10 @@ export async function openSession(agent: ClientContext, link: Link) {
   if (modeId === undefined && !(await choose('mode', wanted)) && profile === 'plan')
     throw new Error('This agent has no mode that only reads, so the plan profile cannot hold. Launch it with ask.');
 
-  if (model !== undefined && !(await choose('model', [model])))
-    throw new Error(`This agent does not offer the model ${model}. Launch it without one.`);
+  if (model !== undefined && !(await choose('model', [model]))) {
+    if (!models?.availableModels.some(({ modelId }) => modelId === model))
+      throw new Error(`This agent does not offer the model ${model}. Launch it without one.`);
+    await agent.request('session/set_model', { sessionId, modelId: model });
+  }
   return { sessionId, agentName: agentInfo?.name };
 }

@@ -83,7 +83,11 @@ function launchd(): Manager {
   <key>ProcessType</key><string>Interactive</string>
 </dict></plist>
 `,
-    register: [['bootstrap', domain, file]],
+    // A label that was once disabled stays so, and cannot be bootstrapped.
+    register: [
+      ['enable', `${domain}/${name}`],
+      ['bootstrap', domain, file],
+    ],
     unregister: ['bootout', `${domain}/${name}`],
   };
 }

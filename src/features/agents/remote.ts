@@ -1,12 +1,12 @@
 /** The daemon's side of an agent on another machine: what its tether is told, and the errands that it runs over there. */
 import { createConnection } from 'node:net';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { ErrandResult, Errands, Reach, RemoteLaunch, TetherOrder } from '../../contract/environment-link.ts';
 import type { tetherActions } from '../../contract/environment.ts';
 import { SkerryError } from '../../contract/errors.ts';
 import type { HandlersOf } from '../../kernel/handlers.ts';
-import type { Home } from '../../platform/home.ts';
+import type { Kernel } from '../../kernel/kernel.ts';
 import { installation } from '../../platform/installation.ts';
 import { readFrames, sendFrame } from '../../platform/wire.ts';
 import { unchecked, type Deed } from '../guard/index.ts';
@@ -14,7 +14,8 @@ import { mirrorName } from './confinement.ts';
 import type { Parts } from './parts.ts';
 import type { Launch, Plan } from './provider.ts';
 
-const socketOf = (home: Home, id: string) => join(home.private, `${id}.sock`);
+/** Beside the keeper's, whose folder is short enough for a socket however long the home's path is. */
+const socketOf = ({ keeper }: Kernel, id: string) => join(dirname(keeper.socket), `${id}.sock`);
 
 /** The CLI fills in the folder that it runs in, so the same place under the other machine's home is tried too. */
 const foldersFor = (cwd: string) =>
@@ -22,7 +23,7 @@ const foldersFor = (cwd: string) =>
 
 /** The real plan is made over there, where the CLI and its settings are. This one starts the tether. */
 export function planTether(
-  { kernel: { home }, settings, transcripts }: Parts,
+  { kernel, settings, transcripts }: Parts,
   { id, provider }: { id: string; provider: string },
   reach: Reach,
   { cwd, profile, prompt, model, conversation, memo, api, signals, args, writeFile }: Omit<Launch, 'file'>,
@@ -40,8 +41,8 @@ export function planTether(
     signals,
     args,
   };
-  const copies = { mirror: transcripts.folderOf(id), runFolder: join(home.launches, id) };
-  const order: TetherOrder = { id, reach, launch, socket: socketOf(home, id), ...copies };
+  const copies = { mirror: transcripts.folderOf(id), runFolder: join(kernel.home.launches, id) };
+  const order: TetherOrder = { id, reach, launch, socket: socketOf(kernel, id), ...copies };
   return {
     file: process.execPath,
     args: [installation.tether, writeFile('tether.json', JSON.stringify(order))],
@@ -51,10 +52,10 @@ export function planTether(
 }
 
 /** An errand waits while the connection is down, and fails when the agent ends. */
-export function outpostOf({ kernel: { home }, settings }: Parts, id: string) {
+export function outpostOf({ kernel, settings }: Parts, id: string) {
   const ask = <Name extends keyof Errands>(name: Name, input: Parameters<Errands[Name]>[0]) =>
     new Promise<ReturnType<Errands[Name]>>((resolve, reject) => {
-      const socket = createConnection(socketOf(home, id));
+      const socket = createConnection(socketOf(kernel, id));
       const onResult = ({ output, problem }: ErrandResult) =>
         output ? resolve(output as ReturnType<Errands[Name]>) : reject(new Error(problem));
       socket.on(

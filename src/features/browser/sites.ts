@@ -6,7 +6,7 @@ import { DENIED } from '../../contract/refusals.ts';
 import type { Call } from '../../kernel/handlers.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import { isWithin } from '../../platform/folders.ts';
-import { listenersOn } from '../../platform/port-owners.ts';
+import { listenersOn } from '../../platform/listeners.ts';
 import { isAlive, workingFolderOf } from '../../platform/processes.ts';
 import type { GuardFeature } from '../guard/index.ts';
 import type { SettingsFeature } from '../settings/index.ts';

@@ -15,7 +15,7 @@ import type { Deed } from './judge.ts';
 
 export { unchecked } from './check.ts';
 export type { Deed } from './judge.ts';
-export { patchDeeds } from './patch.ts';
+export { patchDeeds, patchFiles } from './patch.ts';
 export { AGENT_NOTES, CACHES, CREDENTIALS, RUNS_LATER } from './places.ts';
 
 /** A call's gate and its CLI's prompt come moments apart, in either order. */

@@ -51,6 +51,8 @@ test.for([
   ['rm -rf $(false || echo ../other)', 'delete-outside'],
   ['git checkout "release/$VERSION"', undefined],
   ['rm *.json', undefined],
+  [`rm -rf $(git -C ${project}-old rev-parse --show-toplevel)/dist`, 'delete-outside'],
+  ['rm -rf $(git -C src rev-parse --show-toplevel)/dist', undefined],
   ['ls -l ~/.ssh /dev/sda', undefined],
   ['ansible-playbook --private-key ~/.ssh/id_rsa site.yml', undefined],
   [`for a in ${'x '.repeat(60)}; do mkdir -p "o/$a"; cp a.txt "o/$a"; echo "$a" >> log; done`, undefined],

@@ -25,12 +25,23 @@ export function modelForEndpoint(name: string, { model }: Launch) {
   );
 }
 
+export const userHomeIn = (env: Env) => env.HOME ?? homedir();
+
 /** A CLI's own folder, which `variable` can move from its place in the home. */
 export const folderOf = (variable: string, usual: string) => (cwd: string, env: Env) =>
-  resolve(cwd, env[variable] || join(env.HOME ?? homedir(), usual));
+  resolve(cwd, env[variable] || join(userHomeIn(env), usual));
+
+/** The place that a variable names, for a CLI that expands `~` in it. */
+export function placeIn(variable: string, cwd: string, env: Env) {
+  const path = env[variable]?.replace(/^~(?=\/|$)/, () => userHomeIn(env));
+  return path ? resolve(cwd, path) : undefined;
+}
 
 /** After a reboot the launch's environment is gone, and the conversation is where that one said. For the env and the memo. */
-export function lasting(variable: string, { memo, env }: Launch): Env {
-  const value = memo[variable] ?? env[variable];
-  return value === undefined ? {} : { [variable]: value };
+export function lasting({ memo, env }: Launch, ...variables: string[]): Env {
+  const entries = variables.flatMap((variable) => {
+    const value = memo[variable] ?? env[variable];
+    return value === undefined ? [] : [[variable, value] as const];
+  });
+  return Object.fromEntries(entries);
 }

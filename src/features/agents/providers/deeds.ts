@@ -25,13 +25,18 @@ export function pathOf(given: string, cwd: string) {
   return /^~(?:\/|$)/.test(path) ? path : resolve(cwd, path);
 }
 
+function accessOf(tool: string) {
+  if (DELETES.test(tool)) return 'delete';
+  return WRITES.test(tool) ? 'write' : 'read';
+}
+
 export function guessDeeds(name: string, input: Record<string, unknown>, cwd: string): Deed[] {
   if (SKERRY_TOOL.test(name)) return [];
   const patch = Object.values(input).find((value) => typeof value === 'string' && value.includes('*** Begin Patch'));
   if (typeof patch === 'string' && /patch/i.test(name)) return patchDeeds(patch, cwd);
   if (RUNS.test(name) && typeof input.command === 'string') return [{ type: 'command', command: input.command, cwd }];
 
-  const type = DELETES.test(name) ? 'delete' : WRITES.test(name) ? 'write' : 'read';
+  const type = accessOf(name);
   return PATH_FIELDS.flatMap((field) => input[field]).flatMap((path) =>
     typeof path === 'string' ? { type, path: pathOf(path, cwd) } : [],
   );

@@ -1,5 +1,8 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Happening } from '../../../contract/transcript.ts';
 import { nextCondition } from '../condition.ts';
 import { tools } from './acp/tools.ts';
@@ -101,3 +104,65 @@ test('the guard is told of a file that an ACP agent names only as a location', (
   const call = { name: 'delete', input: { title: 'Tidy up', paths: ['/other/a.txt'] } };
   expect(tools.describe(call, '/project').deeds).toEqual([{ type: 'delete', path: '/other/a.txt' }]);
 });
+
+test("the guard is told of each file in one of Hermes's patches", () => {
+  const patch =
+    '*** Begin Patch\n*** Update File: a.ts\n*** Move File: b.ts -> ~/b.ts\n*** Delete File: /c\n*** End Patch';
+  const input = {
+    input: { tool: 'patch', arguments: { mode: 'patch', patch } },
+    diffs: [{ path: 'all', newText: patch }],
+  };
+  const { deeds } = tools.describe({ name: 'edit', input }, '/project');
+  expect(deeds.map(({ type, path }) => `${type} ${path}`)).toEqual([
+    'write /project/a.ts',
+    'write /project/b.ts',
+    'write ~/b.ts',
+    'delete /c',
+  ]);
+});
+
+test("Grok's options come before the name of its transport", () => {
+  const launch = { file: 'grok', model: 'small', args: ['--reauth'], memo: {}, writeFile: (name: string) => name };
+  expect(providers.get('grok').plan(launch).args.slice(1).join(' ')).toBe(
+    'grok agent --no-leader --model=small --reauth stdio',
+  );
+});
+
+const LONG = `/${'deep/'.repeat(45)}shop`;
+const piRows = (id: string, cwd: string) => [
+  { type: 'session', id, cwd },
+  { type: 'message', message: { role: 'user', content: 'Go' } },
+];
+const claudeRows = (cwd: string) => [{ type: 'user', cwd, message: { content: 'Go' } }];
+const cut = `.claude/projects/${LONG.replaceAll('/', '-').slice(0, 200)}`;
+
+test.for([
+  {
+    id: 'pi',
+    env: { PI_CODING_AGENT_SESSION_DIR: '~/moved' },
+    files: { 'moved/1_ours': piRows('ours', '/shop'), 'moved/2_other': piRows('other', '/other') },
+  },
+  {
+    id: 'qwen',
+    env: { QWEN_RUNTIME_DIR: '~/moved' },
+    files: { 'moved/projects/-shop/chats/ours': [{ type: 'user', message: { parts: [{ text: 'Go' }] } }] },
+  },
+  {
+    id: 'claude',
+    cwd: LONG,
+    files: { [`${cut}-a1/ours`]: claudeRows(LONG), [`${cut}-b2/other`]: claudeRows(`${LONG}2`) },
+  },
+])(
+  "$id: a project's past conversations are found away from their usual place",
+  async ({ id, cwd = '/shop', env, files }) => {
+    const HOME = mkdtempSync(join(tmpdir(), 'skerry-past-'));
+    onTestFinished(() => rmSync(HOME, { recursive: true }));
+    for (const [name, rows] of Object.entries(files)) {
+      mkdirSync(dirname(join(HOME, name)), { recursive: true });
+      writeFileSync(join(HOME, `${name}.jsonl`), rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+    }
+    expect(await providers.get(id).conversations(cwd, { HOME, ...env }, 10)).toMatchObject([
+      { id: 'ours', title: 'Go' },
+    ]);
+  },
+);

@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Subject } from '../../../contract/inbox.ts';
 import type { Happening } from '../../../contract/transcript.ts';
-import type { Deed } from '../../guard/index.ts';
+import { patchFiles, type Deed } from '../../guard/index.ts';
 import { guessDeeds, pathOf } from './deeds.ts';
 import { editOf, fragmentHunks, hunks, type Reader, type Replacement } from './edit-preview.ts';
 
@@ -20,6 +20,11 @@ export type Act =
 const fileOf = (path: unknown) => (typeof path === 'string' ? basename(path) : undefined);
 const whole = (input: unknown) => JSON.stringify(input, undefined, 2);
 
+function targetOf(act: Act) {
+  if (act.type === 'command') return act.command;
+  return act.type === 'edit' ? fileOf(act.path) : act.summary;
+}
+
 /** From the input alone, since the file has changed since. */
 const pastDiff = ({ before, after }: Replacement) =>
   before === undefined ? hunks('', after) : fragmentHunks(before, after);
@@ -30,8 +35,8 @@ export function describeTools(acts: Record<string, z.ZodType<Act>>) {
 
   /** What a call acts on, in one line. */
   function summaryOf(call: Call) {
-    const [act, { input }] = [actOf(call), call];
-    const known = act?.type === 'command' ? act.command : act?.type === 'edit' ? fileOf(act.path) : act?.summary;
+    const { input } = call;
+    const act = actOf(call);
     const guesses = [
       fileOf(input.file_path ?? input.filePath),
       input.command,
@@ -40,7 +45,7 @@ export function describeTools(acts: Record<string, z.ZodType<Act>>) {
       fileOf(input.path),
       input.description,
     ];
-    const summary = [known, ...guesses].find((value) => typeof value === 'string') ?? '';
+    const summary = [act && targetOf(act), ...guesses].find((value) => typeof value === 'string') ?? '';
     return summary.slice(0, MAX_SUMMARY_CHARS).replaceAll(/\s+/g, ' ');
   }
 
@@ -93,6 +98,19 @@ export type Tools = ReturnType<typeof describeTools>;
 
 export const commandAct = (command: string, folder?: string): Act => ({ type: 'command', command, folder });
 export const editAct = (path: string, ...replacements: Replacement[]): Act => ({ type: 'edit', path, replacements });
+
+/** A patch can change many files, and is shown whole, in its own form, which reads as a diff. */
+export function patchAct(patch: string, locate = (path: string, cwd: string) => resolve(cwd, path)): Act {
+  const files = patchFiles(patch);
+  const summary = files.map(({ path }) => path).join(', ');
+  const diff = patch.replaceAll(/^\*\*\* (?:Begin|End) Patch\n?/gm, '').trimEnd();
+  return {
+    type: 'shown',
+    summary,
+    subject: { type: 'edit', path: summary, diff },
+    deeds: (cwd) => files.map(({ type, path }) => ({ type, path: locate(path, cwd) })),
+  };
+}
 
 /** Claude Code and Qwen Code give their file tools the same input. */
 export const WriteFile = z

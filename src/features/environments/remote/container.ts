@@ -14,6 +14,16 @@ type Container = Choice & { id: string; program: string; folder: string; env: En
 const ENGINE_VARIABLES =
   /^(?:DOCKER_(?:HOST|CONTEXT|CONFIG|TLS|TLS_VERIFY|CERT_PATH)|CONTAINER_(?:HOST|CONNECTION|SSHKEY)|CONTAINERS_\w*CONF)$/;
 
+/** Podman's words, then Docker's. Docker says "Unable to find image" before every pull, also one that works. */
+const NO_IMAGE = [
+  'image not known',
+  'short-name',
+  'initializing source',
+  'pull access denied',
+  'manifest unknown',
+  'failed to resolve reference',
+];
+
 /** `--mount` reads its value as a row of CSV, so any path can be given. */
 const csv = (field: string) => `"${field.replaceAll('"', '""')}"`;
 
@@ -56,10 +66,7 @@ export const containers = (home: Home): Kind<Choice, Container> => ({
         rest: { words: [program, 'kill', nameOf(id)] },
         gone: ['no such container', 'No such container', 'on running containers', 'is not running'],
         variables,
-        advice: ['image not known', 'short-name', 'initializing source', 'Unable to find image'].map((about) => ({
-          about,
-          text,
-        })),
+        advice: NO_IMAGE.map((about) => ({ about, text })),
       },
     };
   },

@@ -27,7 +27,8 @@ export const ssh: Kind<Choice, Choice & { program: string }> = {
           text: `Its host key is unknown or has changed. Run \`ssh ${host}\` in a terminal, and check the key.`,
         },
         {
-          about: 'Permission denied',
+          // The ways to sign in follow. Without them, it is a command over there that was denied.
+          about: 'Permission denied (',
           text: 'Skerry cannot type a password. Add a key to your ssh agent, or sign in once with ControlMaster on.',
         },
         {

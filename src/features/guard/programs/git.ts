@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
+import { isWithin } from '../../../platform/folders.ts';
 import { pathIn } from '../shell/scope.ts';
 import { isExact, isOpen, SOME } from '../text.ts';
 import { readOptions, type Invocation, type Program } from './invocation.ts';
@@ -104,9 +105,10 @@ function git(invocation: Invocation) {
   else if (verb.startsWith('credential') && verbIs('fill', 'get')(options)) find('credentials');
   else if (/^(?:add|diff|hash-object)$/.test(verb)) touch('mention', operands.map(within));
 
-  if (verb === 'rev-parse' && args.includes('--show-toplevel'))
-    return `${folder.startsWith(scope.run.world.project) ? scope.run.world.project : folder}\n`;
-  if (verb === 'rev-parse' && args.includes('--git-dir')) return `${scope.run.world.project}/.git\n`;
+  const { project } = scope.run.world;
+  const isInProject = folder.startsWith('/') && isWithin(resolve(folder), project);
+  if (verb === 'rev-parse' && args.includes('--show-toplevel')) return `${isInProject ? project : folder}\n`;
+  if (verb === 'rev-parse' && args.includes('--git-dir')) return `${project}/.git\n`;
   return /^(?:ls-files|diff|grep|rev-parse|describe|branch)$/.test(verb) ? `0${SOME}\n` : undefined;
 }
 

@@ -1,8 +1,8 @@
 /** An ACP tool call is named by its kind. Its input is whatever the agent has told of it. */
 import { z } from 'zod';
 import type { Deed } from '../../../guard/index.ts';
-import { guessDeeds } from '../deeds.ts';
-import { commandAct, describeTools, editAct, type Act, type Tools } from '../tool-calls.ts';
+import { guessDeeds, pathOf } from '../deeds.ts';
+import { commandAct, describeTools, editAct, patchAct, type Act, type Tools } from '../tool-calls.ts';
 
 const Diff = z.object({ path: z.string(), oldText: z.string().nullish(), newText: z.string() });
 
@@ -27,12 +27,18 @@ const Command = z.object({
 
 const Write = z.strictObject({ path: z.string(), content: z.string() });
 
+/** Hermes sends a patch of several files as one diff, whose path is a list of them all. */
+const Patch = z.object({ arguments: z.object({ mode: z.literal('patch'), patch: z.string() }) });
+
 function actOf(kind: string, { title, input, notes, paths, diffs }: z.infer<typeof Told>): Act {
   const run = kind === 'execute' ? Command.safeParse(input).data : undefined;
   if (run) return commandAct(run.command, run.cwd ?? run.directory ?? run.workdir);
 
   const write = kind === 'edit' ? Write.safeParse(input).data : undefined;
   if (write) return editAct(write.path, { after: write.content });
+
+  const patch = kind === 'edit' ? Patch.safeParse(input).data?.arguments.patch : undefined;
+  if (patch) return patchAct(patch, pathOf);
 
   const [first] = diffs;
   if (first && diffs.every(({ path }) => path === first.path))

@@ -1,10 +1,10 @@
 /** Claude Code's own record of its conversations: one JSONL file each, in a folder named after the project. */
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Happening } from '../../../../contract/transcript.ts';
 import type { Env } from '../../../../platform/environment.ts';
 import { folderOf } from '../arguments.ts';
-import { conversationsIn } from '../past-conversations.ts';
+import { conversationsIn, firstIn, namesIn, slugOf } from '../past-conversations.ts';
 import { tools } from './tools.ts';
 
 export const configFolderOf = folderOf('CLAUDE_CONFIG_DIR', '.claude');
@@ -76,5 +76,26 @@ export function readRow(raw: unknown): Happening[] {
   });
 }
 
-export const conversations = (cwd: string, env: Env, limit: number) =>
-  conversationsIn(join(configFolderOf(cwd, env), 'projects', cwd.replaceAll(/[^a-zA-Z\d]/g, '-')), readRow, limit);
+/** A longer name is cut here, and gets a dash and a hash. */
+const MAX_SLUG_CHARS = 200;
+
+const Placed = z.object({ cwd: z.string() });
+
+export async function conversations(cwd: string, env: Env, limit: number) {
+  const projects = join(configFolderOf(cwd, env), 'projects');
+  const slug = slugOf(cwd);
+  if (slug.length <= MAX_SLUG_CHARS) return conversationsIn([join(projects, slug)], readRow, limit);
+
+  // The hash is the CLI's own affair, so projects whose paths begin alike are told apart by their rows.
+  const alike = (await namesIn(projects)).filter((name) => name.startsWith(`${slug.slice(0, MAX_SLUG_CHARS)}-`));
+  async function idOf(path: string) {
+    const place = await firstIn(path, (row) => Placed.safeParse(row).data);
+    return place?.cwd === cwd ? basename(path, '.jsonl') : undefined;
+  }
+  return conversationsIn(
+    alike.map((name) => join(projects, name)),
+    readRow,
+    limit,
+    { idOf },
+  );
+}

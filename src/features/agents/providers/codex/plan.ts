@@ -46,7 +46,7 @@ async function hookFlags(launch: Launch) {
 export async function plan(launch: Launch): Promise<Plan> {
   const { profile, prompt, model, conversation, api, args } = launch;
   for (const reserved of [RESERVED_FLAGS, RESERVED_KEYS]) refuseReserved(BUILT_IN_PROVIDERS.codex, args, reserved);
-  const home = lasting('CODEX_HOME', launch);
+  const home = lasting(launch, 'CODEX_HOME');
 
   const server = {
     ...MCP_PROGRAM,

@@ -1,28 +1,14 @@
 /** Codex's tools, and its own record of its conversations: rollout files in JSONL, in a folder for each day. */
-import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Happening } from '../../../../contract/transcript.ts';
 import type { Env } from '../../../../platform/environment.ts';
-import { patchDeeds } from '../../../guard/index.ts';
-import { linesForward, rowOf } from '../../jsonl.ts';
+import { rowOf } from '../../jsonl.ts';
 import { folderOf } from '../arguments.ts';
 import { hunks } from '../edit-preview.ts';
-import { conversationsIn } from '../past-conversations.ts';
-import { commandAct, describeTools, type Act } from '../tool-calls.ts';
+import { conversationsIn, firstIn } from '../past-conversations.ts';
+import { commandAct, describeTools, patchAct } from '../tool-calls.ts';
 import { TurnEnd } from './rollout.ts';
-
-/** A patch can change many files, and is shown whole, in Codex's own form, which reads as a diff. */
-function patchAct(patch: string): Act {
-  const path = [...patch.matchAll(/^\s*\*\*\* (?:\w+ File|Move to): (.+)$/gm)].map((match) => match[1]).join(', ');
-  const diff = patch.replaceAll(/^\*\*\* (?:Begin|End) Patch\n?/gm, '').trimEnd();
-  return {
-    type: 'shown',
-    summary: path,
-    subject: { type: 'edit', path, diff },
-    deeds: (cwd) => patchDeeds(patch, cwd),
-  };
-}
 
 const Command = z.object({ command: z.string(), workdir: z.string().optional() });
 
@@ -115,23 +101,12 @@ export function readRow(raw: unknown): Happening[] {
 /** A subagent's source is an object. */
 const Header = z.object({ payload: z.object({ id: z.string(), cwd: z.string(), source: z.string() }) });
 
-async function headerOf(path: string) {
-  const file = await open(path);
-  try {
-    const { value } = await linesForward(file, 0, (await file.stat()).size).next();
-    return value ? Header.safeParse(rowOf(value)).data?.payload : undefined;
-  } finally {
-    await file.close();
-  }
-}
-
 export function conversations(cwd: string, env: Env, limit: number) {
   async function idOf(path: string) {
-    const header = await headerOf(path).catch(() => undefined);
+    // Only the first row counts, whether it fits or not.
+    const header = (await firstIn(path, (row) => Header.safeParse(row)))?.data?.payload;
     return header?.cwd === cwd ? header.id : undefined;
   }
-  return conversationsIn(join(folderOf('CODEX_HOME', '.codex')(cwd, env), 'sessions'), readRow, limit, {
-    idOf,
-    recursive: true,
-  });
+  const sessions = join(folderOf('CODEX_HOME', '.codex')(cwd, env), 'sessions');
+  return conversationsIn([sessions], readRow, limit, { idOf, recursive: true });
 }

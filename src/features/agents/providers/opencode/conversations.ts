@@ -1,5 +1,5 @@
 /** OpenCode keeps its sessions in SQLite. Asking the CLI for them takes seconds, so the table is read. */
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { Conversation } from '../../../../contract/provider.ts';
 import type { Env } from '../../../../platform/environment.ts';
@@ -11,7 +11,11 @@ const NEWEST = `SELECT id, title, time_updated AS updatedAt FROM session
 export async function conversations(cwd: string, env: Env, limit: number) {
   let db: Sqlite.Database | undefined;
   try {
-    const path = join(folderOf('XDG_DATA_HOME', '.local/share')(cwd, env), 'opencode/opencode.db');
+    const path = resolve(
+      folderOf('XDG_DATA_HOME', '.local/share')(cwd, env),
+      'opencode',
+      env.OPENCODE_DB || 'opencode.db',
+    );
     // The outpost bundles every provider, and has no addon.
     const { default: Database } = await import('better-sqlite3');
     db = new Database(path, { readonly: true, timeout: 0 });

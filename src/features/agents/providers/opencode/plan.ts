@@ -5,7 +5,7 @@ import { MAX_WAIT_MS } from '../../../../contract/limits.ts';
 import { BUILT_IN_PROVIDERS } from '../../../../contract/provider-names.ts';
 import { installation } from '../../../../platform/installation.ts';
 import type { Launch, Plan } from '../../provider.ts';
-import { modelForEndpoint, option, refuseReserved } from '../arguments.ts';
+import { lasting, modelForEndpoint, option, refuseReserved } from '../arguments.ts';
 import { bridgeEnv } from '../bridge.ts';
 import { MCP_PROGRAM } from '../mcp.ts';
 
@@ -25,8 +25,10 @@ const PACKAGES: Record<string, string> = {
 };
 
 const section = z.record(z.string(), z.unknown()).optional();
+/** One word stands for the same rule for every tool. */
+const Permission = z.union([z.string().transform((rule) => ({ '*': rule })), section]).optional();
 const OwnConfig = z
-  .looseObject({ plugin: z.array(z.unknown()).optional(), permission: section, mcp: section, provider: section })
+  .looseObject({ plugin: z.array(z.unknown()).optional(), permission: Permission, mcp: section, provider: section })
   .catch({});
 
 function endpointFor({ protocol, baseUrl }: NonNullable<Launch['api']>, model: string) {
@@ -52,8 +54,10 @@ export function plan(launch: Launch): Plan {
     ...(launch.sandbox && process.platform !== 'linux' && { snapshot: false }),
     ...(profile === 'plan' && { default_agent: 'plan' }),
   };
+  const store = lasting(launch, 'OPENCODE_DB');
   return {
     args: [...option('--session', conversation), ...args],
-    env: { ...bridgeEnv(launch), OPENCODE_CONFIG_CONTENT: JSON.stringify(config), OPENCODE_PURE: 'false' },
+    env: { ...bridgeEnv(launch), ...store, OPENCODE_CONFIG_CONTENT: JSON.stringify(config), OPENCODE_PURE: 'false' },
+    memo: store,
   };
 }

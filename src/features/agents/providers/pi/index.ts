@@ -15,7 +15,7 @@ function plan(launch: Launch): Plan {
   const { conversation, api, args } = launch;
   refuseReserved(name, args, RESERVED);
   const model = api ? `skerry/${modelForEndpoint(name, launch)}` : launch.model;
-  const home = lasting('PI_CODING_AGENT_DIR', launch);
+  const home = lasting(launch, 'PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR');
   return {
     args: [
       '--extension',

@@ -1,10 +1,10 @@
 /** Pi's tools, and its own record of its conversations: one JSONL file each, in a folder named after the project. */
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import type { Happening } from '../../../../contract/transcript.ts';
 import type { Env } from '../../../../platform/environment.ts';
-import { folderOf } from '../arguments.ts';
-import { conversationsIn } from '../past-conversations.ts';
+import { placeIn, userHomeIn } from '../arguments.ts';
+import { conversationsIn, firstIn } from '../past-conversations.ts';
 import { commandAct, describeTools, editAct } from '../tool-calls.ts';
 
 /** Pi expands some paths, and we would show them as another file than the one it writes. */
@@ -61,8 +61,15 @@ export function readRow(raw: unknown): Happening[] {
   return happenings;
 }
 
+const Header = z.object({ type: z.literal('session'), id: z.string(), cwd: z.string() });
+
 export function conversations(cwd: string, env: Env, limit: number) {
-  const home = folderOf('PI_CODING_AGENT_DIR', '.pi/agent')(cwd, env);
-  const folder = join(home, 'sessions', `--${cwd.slice(1).replaceAll(/[/\\:]/g, '-')}--`);
-  return conversationsIn(folder, readRow, limit, { idOf: (path) => basename(path, '.jsonl').replace(/^.*?_/, '') });
+  const home = placeIn('PI_CODING_AGENT_DIR', cwd, env) ?? join(userHomeIn(env), '.pi/agent');
+  const usual = join(home, 'sessions', `--${cwd.slice(1).replaceAll(/[/\\:]/g, '-')}--`);
+  // A store that was moved holds every project's conversations side by side.
+  async function idOf(path: string) {
+    const header = await firstIn(path, (row) => Header.safeParse(row).data);
+    return header?.cwd === cwd ? header.id : undefined;
+  }
+  return conversationsIn([placeIn('PI_CODING_AGENT_SESSION_DIR', cwd, env) ?? usual], readRow, limit, { idOf });
 }

@@ -63,7 +63,7 @@ export function plan(launch: Launch): Plan {
   };
   const inputFile = signals ? writeFile('input.jsonl', '') : undefined;
   const endpoint = endpointFor(launch);
-  const home = lasting('QWEN_HOME', launch);
+  const home = lasting(launch, 'QWEN_HOME', 'QWEN_RUNTIME_DIR');
   return {
     args: [
       `--approval-mode=${profile === 'plan' ? 'plan' : 'default'}`,

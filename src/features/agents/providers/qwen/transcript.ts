@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Happening } from '../../../../contract/transcript.ts';
 import type { Env } from '../../../../platform/environment.ts';
-import { folderOf } from '../arguments.ts';
-import { conversationsIn } from '../past-conversations.ts';
+import { placeIn, userHomeIn } from '../arguments.ts';
+import { conversationsIn, slugOf } from '../past-conversations.ts';
 import { commandAct, describeTools, EditFile, WriteFile } from '../tool-calls.ts';
 
 export const tools = describeTools({
@@ -61,9 +61,8 @@ export function readRow(raw: unknown): Happening[] {
   );
 }
 
-export const conversations = (cwd: string, env: Env, limit: number) =>
-  conversationsIn(
-    join(folderOf('QWEN_HOME', '.qwen')(cwd, env), 'projects', cwd.replaceAll(/[^a-zA-Z\d]/g, '-'), 'chats'),
-    readRow,
-    limit,
-  );
+export function conversations(cwd: string, env: Env, limit: number) {
+  const store =
+    placeIn('QWEN_RUNTIME_DIR', cwd, env) ?? placeIn('QWEN_HOME', cwd, env) ?? join(userHomeIn(env), '.qwen');
+  return conversationsIn([join(store, 'projects', slugOf(cwd), 'chats')], readRow, limit);
+}
