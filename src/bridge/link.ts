@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { askGate } from '../client/gate.ts';
 import { post } from '../client/http.ts';
 import type { BridgeCall, BridgeLaunch, BridgeMessage, BridgeReply, Report } from '../contract/bridge.ts';
@@ -20,7 +21,7 @@ type Cli = { deliver(text: string): Promise<unknown>; interrupt(): Promise<unkno
 function createLink(launch: BridgeLaunch) {
   const { SKERRY_URL: url = '', SKERRY_TOKEN: token = '' } = process.env;
   const outbox: Report[] = [];
-  let sent = Promise.resolve();
+  const inOrder = pLimit(1);
   let cli: Cli | undefined;
 
   /** Keeps trying, under one key, for as long as the daemon is away. Resolves to nothing if refused or aborted. */
@@ -37,13 +38,15 @@ function createLink(launch: BridgeLaunch) {
     return undefined;
   }
 
-  async function flush() {
-    while (outbox.length > 0) await send({ bridge: 'reports', reports: outbox.splice(0, MAX_BATCH) });
-  }
+  /** Resolves once the daemon has every report made so far. */
+  const flush = () =>
+    inOrder(async () => {
+      while (outbox.length > 0) await send({ bridge: 'reports', reports: outbox.splice(0, MAX_BATCH) });
+    });
 
   function report(...reports: Report[]) {
     outbox.push(...reports);
-    sent = sent.then(flush);
+    void flush();
   }
 
   function deliver(text: string) {
@@ -54,7 +57,7 @@ function createLink(launch: BridgeLaunch) {
   /** A poll follows every earlier report, so the daemon never takes a delivered message for a lost one. */
   async function takeOrders() {
     while (launch.signals) {
-      await sent;
+      await flush();
       const order = (await send({ bridge: 'poll' }))?.order;
       if (order?.type === 'deliver') deliver(order.text);
       else if (order?.type === 'interrupt') cli?.interrupt().catch(() => undefined);
@@ -66,14 +69,16 @@ function createLink(launch: BridgeLaunch) {
     launch,
     mcp: { ...launch.mcp, env: { SKERRY_URL: url, SKERRY_TOKEN: token } },
     report,
-    sent: () => sent,
+    flush,
     transcribe: (happening: Happening) => report({ type: 'happened', happening }),
     gate: async (call: BridgeCall, turn?: AbortSignal) =>
       (await askGate({ url, token }, JSON.stringify({ bridge: 'gate', call }), randomUUID(), turn)) as BridgeReply,
     /** Stays unsettled unless the person answers in Skerry, since the CLI's own prompt may still be answered. */
     ask: (message: Extract<BridgeMessage, { bridge: 'approval' | 'questions' }>, signal: AbortSignal) =>
       new Promise<string[]>((resolve) => {
-        void sent.then(() => send(message, signal)).then((reply) => reply?.answers && resolve(reply.answers));
+        void flush()
+          .then(() => send(message, signal))
+          .then((reply) => reply?.answers && resolve(reply.answers));
       }),
     /** Called again when the CLI has reloaded its plugins. */
     serve(next: Cli) {

@@ -5,12 +5,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, rmSync } from 'node:fs';
-import { createConnection } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { GREETING, OUTPOST_HOME } from '../contract/environment-link.ts';
 import { messageOf } from '../contract/errors.ts';
 import { createHome, homeAt } from '../platform/home.ts';
+import { tryConnect } from '../platform/patience.ts';
 
 const [role, id = '', run = ''] = process.argv.slice(2);
 const home = homeAt(join(homedir(), OUTPOST_HOME));
@@ -21,11 +21,7 @@ const socketsOf = (start: string) =>
 
 async function knock(path = socketsOf(`${id}.${run}.`)[0]) {
   if (path === undefined) return undefined;
-  const socket = createConnection(path);
-  return once(socket, 'connect').then(
-    () => socket.on('error', () => undefined),
-    () => undefined,
-  );
+  return (await tryConnect(path))?.on('error', () => undefined);
 }
 
 /** One whose tether was killed runs on, and two CLIs must not write one conversation. */

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { SkerryError } from '../contract/errors.ts';
 import type { Program } from '../contract/keeper.ts';
 import { shellQuote } from '../contract/shell-quote.ts';
@@ -39,7 +40,7 @@ export async function runOnTerminal(
   child.stdin.on('error', () => undefined);
   for (const stream of [child.stdout, child.stderr]) stream.on('data', listener.output);
   child.on('close', (code) => listener.exit(code ?? 1));
-  let resized: Promise<unknown> = Promise.resolve();
+  const inOrder = pLimit(1);
 
   async function setSize({ cols, rows }: Size) {
     const tty = readIfPresent(ttyFile)?.toString().trim();
@@ -48,7 +49,7 @@ export async function runOnTerminal(
 
   return {
     write: (bytes: Buffer) => void child.stdin.write(bytes),
-    resize: (size: Size) => void (resized = resized.then(() => setSize(size)).catch(() => undefined)),
+    resize: (size: Size) => void inOrder(setSize, size).catch(() => undefined),
     setPaused: (paused: boolean) => void child.stdout[paused ? 'pause' : 'resume'](),
     end: () => endFamily(({ parent }) => parent === child.pid && child.exitCode === null),
   };

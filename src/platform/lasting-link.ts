@@ -13,7 +13,11 @@ type Frame<Message> = { seq: number; message: Message } | { confirmed: number };
 
 export function createLink<In, Out>(onMessage: (message: In, body: Buffer) => unknown, onConfirmed?: () => void) {
   const kept: { seq: number; message: Out; body: Uint8Array }[] = [];
-  let [sent, keptBytes, received, unconfirmedBytes, silentBeats] = [0, 0, 0, 0, 0];
+  let keptBytes = 0;
+  let sent = 0;
+  let received = 0;
+  let unconfirmedBytes = 0;
+  let silentBeats = 0;
   let current: Duplex | undefined;
 
   function confirm() {

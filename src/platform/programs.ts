@@ -1,6 +1,7 @@
 /** Running another program to its end. */
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { constants } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { SkerryError } from '../contract/errors.ts';
 import type { Env } from './environment.ts';
@@ -38,4 +39,10 @@ export async function runProgram([file = '', ...args]: string[], options: RunOpt
     output: Buffer.concat(chunks),
     complaint: child.killed ? 'It took too long.' : complaint.trim(),
   };
+}
+
+/** As a shell would give it. */
+export async function exitCodeOf(child: ChildProcess) {
+  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  return code ?? 128 + constants.signals[signal];
 }

@@ -4,6 +4,7 @@
  */
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import pLimit from 'p-limit';
 import { httpCall } from '../client/http.ts';
 import type { TetherOrder, ToOutpost, ToTether } from '../contract/environment-link.ts';
 import { messageOf } from '../contract/errors.ts';
@@ -37,8 +38,11 @@ const { stdin, stdout } = process;
 const call = httpCall({ url, token });
 const ignore = () => undefined;
 
-let [hasStarted, isEnding] = [false, false];
-let reported = Promise.resolve();
+/** The daemon must know of the start before it hears from the CLI, so reports and requests leave in one order. */
+const inOrder = pLimit(1);
+
+let hasStarted = false;
+let isEnding = false;
 let shown: string | undefined;
 let asked: { reason: string; withdrawal: AbortController } | undefined;
 let connection: Promise<unknown> | undefined;
@@ -47,7 +51,7 @@ const sleepers = new Set<() => void>();
 const link = createLink<ToTether, ToOutpost>(onMessage);
 const dialler = createDialler(order);
 const mirror = createMirror(order);
-const relay = createRelay(link, url, () => reported);
+const relay = createRelay(link, url);
 const errands = serveErrands(order.socket, link, mirror.sizeOf);
 
 const size = () => ({ cols: stdout.columns, rows: stdout.rows });
@@ -74,7 +78,7 @@ function report(news: Input<'environment.report'>, needsPerson = false) {
   if (isEnding || (waiting === shown && !news.started)) return;
   shown = waiting;
   if (waiting && !hasStarted) stdout.write(`${waiting}\r\n`);
-  reported = reported.then(() => call('environment.report', { ...news, waiting })).then(ignore, ignore);
+  inOrder(() => call('environment.report', { ...news, waiting })).catch(ignore);
 }
 
 /** A key in the terminal, or the person's answer, cuts the wait short. */
@@ -119,7 +123,7 @@ function onMessage(message: ToTether, body: Buffer) {
       return waitToRetry(`It cannot start in ${reach.label}. ${message.reason}`, SLOW_RETRY_MS).then(start);
     case 'request':
     case 'abort':
-      return relay(message, body);
+      return inOrder(relay, message, body);
     case 'done':
       return errands.settle(message);
     case 'transcript':
@@ -139,9 +143,11 @@ async function stayConnected(delayMs: number): Promise<void> {
     }
     link.join(stream);
     if (hasStarted) report({});
-    await (connection = new Promise((closed) => stream.on('close', closed)));
+    connection = new Promise((closed) => stream.on('close', closed));
+    await connection;
     connection = undefined;
-    await waitToRetry(`The connection to ${reach.label} has dropped. Connecting again.`, (delayMs = RETRY_MS.least));
+    delayMs = RETRY_MS.least;
+    await waitToRetry(`The connection to ${reach.label} has dropped. Connecting again.`, delayMs);
   } catch (error) {
     await waitToRetry(
       `Waiting for ${reach.label}. ${messageOf(error)}`,

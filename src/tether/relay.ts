@@ -16,7 +16,7 @@ const isOffered = (path: string) =>
 
 type Message = Extract<ToTether, { type: 'request' | 'abort' }>;
 
-export function createRelay(link: Link<ToTether, ToOutpost>, url: string, whenReported: () => Promise<void>) {
+export function createRelay(link: Link<ToTether, ToOutpost>, url: string) {
   const open = new Map<number, ClientRequest>();
 
   function respond(id: number, status?: number, body?: Buffer) {
@@ -27,17 +27,17 @@ export function createRelay(link: Link<ToTether, ToOutpost>, url: string, whenRe
     if (!isOffered(path)) return link.send({ type: 'response', id, status: 403 }, Buffer.from(REFUSAL));
     const headers = { ...theirs, authorization: `Bearer ${process.env.SKERRY_TOKEN}` };
     const outgoing = request(url + path, { method: 'POST', agent: false, headers }, (response) => {
-      buffer(response).then(respond.bind(undefined, id, response.statusCode), () => respond(id));
+      buffer(response).then(
+        (reply) => respond(id, response.statusCode, reply),
+        () => respond(id),
+      );
     });
     open.set(id, outgoing);
     outgoing.on('error', () => respond(id)).end(body);
   }
 
-  // The daemon must know of the start before it hears from the CLI.
-  return (message: Message, body: Buffer) =>
-    whenReported().then(() =>
-      message.type === 'request'
-        ? forward(message, body)
-        : void setTimeout(() => open.get(message.id)?.destroy(), ABORT_AFTER_MS),
-    );
+  return (message: Message, body: Buffer) => {
+    if (message.type === 'request') forward(message, body);
+    else setTimeout(() => open.get(message.id)?.destroy(), ABORT_AFTER_MS);
+  };
 }

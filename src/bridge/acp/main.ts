@@ -12,6 +12,7 @@ import {
   type PromptResponse,
   type RequestPermissionResponse,
 } from '@agentclientprotocol/sdk';
+import pLimit from 'p-limit';
 import type { Report } from '../../contract/bridge.ts';
 import { messageOf } from '../../contract/errors.ts';
 import { openLink, type Link } from '../link.ts';
@@ -39,9 +40,9 @@ function causeOf(error: unknown) {
 
 async function run(link: Link, [file = '', ...args]: string[]) {
   const child = spawn(file, args);
+  const inOrder = pLimit(1);
   let stderr = '';
   let turn = new AbortController();
-  let turns = Promise.resolve();
   let tokens = 0;
   let leaving: Promise<never> | undefined;
 
@@ -49,7 +50,7 @@ async function run(link: Link, [file = '', ...args]: string[]) {
   async function leave(code: number, reason?: string): Promise<never> {
     if (reason) notice(reason, true);
     child.kill();
-    await Promise.race([link.sent(), sleep(LAST_WORDS_MS)]);
+    await Promise.race([link.flush(), sleep(LAST_WORDS_MS)]);
     process.exit(code);
   }
   const exit = (code: number, reason?: string) => (leaving ??= leave(code, reason));
@@ -119,7 +120,7 @@ async function run(link: Link, [file = '', ...args]: string[]) {
     turn.abort();
   }
 
-  const prompt = (text: string) => (turns = turns.then(() => takeTurn(text)));
+  const prompt = (text: string) => inOrder(takeTurn, text);
 
   async function interrupt() {
     const { sessionId } = await session;

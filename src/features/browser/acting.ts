@@ -44,19 +44,17 @@ export async function acknowledged<Value>(live: LivePage, change: Promise<Value>
   }
 }
 
+function verdictOn(error: unknown) {
+  if (failureOf(error).code === 'OUTCOME_UNKNOWN') return 'was not acknowledged';
+  return error instanceof Shortfall ? 'ran, and the rest did not' : 'was refused';
+}
+
 function refusalOf(error: unknown, steps: Step[], index: number) {
   const { code, message } = failureOf(error);
   const { do: verb, ref } = steps[index] ?? {};
   const step = `Step ${index + 1} (${[verb, ref].filter(Boolean).join(' ')})`;
-  const verdict =
-    code === 'OUTCOME_UNKNOWN'
-      ? 'was not acknowledged'
-      : error instanceof Shortfall
-        ? 'ran, and the rest did not'
-        : 'was refused';
-  const ran =
-    index === 0 ? 'No earlier step had run.' : index === 1 ? 'Step 1 had run.' : `Steps 1 to ${index} had run.`;
-  return Object.assign(new SkerryError(code, `${step} ${verdict}: ${message.replace(/\.?$/, '.')} ${ran}`), {
+  const ran = ['No earlier step had run.', 'Step 1 had run.'][index] ?? `Steps 1 to ${index} had run.`;
+  return Object.assign(new SkerryError(code, `${step} ${verdictOn(error)}: ${message.replace(/\.?$/, '.')} ${ran}`), {
     cause: error,
   });
 }
@@ -68,6 +66,7 @@ async function perform(
   { signal, begin }: Turn,
   { sites, views, guard }: Parts,
 ) {
+  let ran = 0;
   let isIdle = true;
   let silence: Unanswered | undefined;
 
@@ -120,14 +119,12 @@ async function perform(
   }
 
   async function shows(text: string) {
-    for (
-      const deadline = Date.now() + timeoutMs;
-      ;
-      await sleep(UNTIL_POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted())
-    ) {
+    const deadline = Date.now() + timeoutMs;
+    for (;;) {
       const { title, address, texts } = await views.read(tab, caller, { whole: true }, true);
       if (matcherOf(text)([title, address, ...texts].join(' '))) return true;
       if (Date.now() > deadline) return false;
+      await sleep(UNTIL_POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }
 
@@ -146,7 +143,6 @@ async function perform(
   }
 
   if (steps[0]?.do !== 'navigate' && steps[0]?.do !== 'dialog') await views.prepare(tab, caller);
-  let ran = 0;
   for (const [index, step] of steps.entries()) {
     try {
       ran = index;

@@ -56,6 +56,14 @@ export async function openPage(wire: Wire, host: Host) {
   let chooser: FileChooser | undefined;
   let crashed = false;
 
+  /** Makes a change that someone may be waiting for. */
+  function update(change: () => unknown) {
+    change();
+    news.publish();
+  }
+  const setDialog = (now?: PageDialog) => update(() => (dialog = now));
+  const setChooser = (now?: FileChooser) => update(() => (chooser = now));
+
   // The script reports the title, and the person's own input.
   const greet = () => void documents.top().catch(() => undefined);
   wire.on('Page.domContentEventFired', (_, sessionId) => sessionId === undefined && greet());
@@ -69,8 +77,8 @@ export async function openPage(wire: Wire, host: Host) {
     host.onAddress(frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''));
   });
   wire.on('Page.navigatedWithinDocument', ({ frameId, url }) => frameId === wire.targetId && host.onAddress(url));
-  wire.on('Inspector.targetCrashed', (_, sessionId) => news.publish(void (crashed ||= sessionId === undefined)));
-  wire.on('Page.javascriptDialogClosed', () => news.publish((dialog = undefined)));
+  wire.on('Inspector.targetCrashed', (_, sessionId) => update(() => (crashed ||= sessionId === undefined)));
+  wire.on('Page.javascriptDialogClosed', () => setDialog());
   wire.on(
     'Page.windowOpen',
     () => host.hasWindow && host.note("It opened another tab in the person's browser, which is not attached."),
@@ -81,12 +89,11 @@ export async function openPage(wire: Wire, host: Host) {
   const page = await pageOn(wire, host.scratch, ATTACH_MS).catch((error: unknown) => {
     throw new SkerryError('UNAVAILABLE', `The tab could not be reached: ${messageOf(error).split('\n')[0]}`);
   });
-  page.on('dialog', (opened) => news.publish(void (dialog = opened)));
+  page.on('dialog', setDialog);
   news.subscribe(host.onChange);
   greet();
 
-  const onChooser = (opened: FileChooser) => news.publish(void (chooser = opened));
-  if (!host.hasWindow) page.on('filechooser', onChooser);
+  if (!host.hasWindow) page.on('filechooser', setChooser);
 
   function question(): Dialog | undefined {
     if (!dialog) return chooser && { type: 'file', message: 'The page asks for a file.' };
@@ -114,7 +121,8 @@ export async function openPage(wire: Wire, host: Host) {
 
   async function answer<Value>(work: Promise<Value>, timeoutMs = ANSWER_MS, signal?: AbortSignal) {
     let isSettled: true | undefined;
-    const settle = () => news.publish(void (isSettled = wire.ending() || crashed ? undefined : true));
+    // Work also ends when its page goes, which is no answer.
+    const settle = () => update(() => (isSettled = wire.ending() || crashed ? undefined : true));
     work.then(settle, settle);
     if (await until(() => isSettled, timeoutMs, signal)) return work;
     throw new Unanswered(traffic.isNavigating() ? 'navigating' : 'silent');
@@ -134,12 +142,12 @@ export async function openPage(wire: Wire, host: Host) {
     isCrashed: () => crashed,
     dialog: () => dialog,
     chooser: () => chooser,
-    closeDialog: () => news.publish((dialog = undefined)),
-    closeChooser: () => news.publish((chooser = undefined)),
+    closeDialog: () => setDialog(),
+    closeChooser: () => setChooser(),
     /** In the person's browser, a file chooser is ours only while an agent acts. Returns the way to stop. */
     catchChoosers() {
-      if (host.hasWindow) page.on('filechooser', onChooser);
-      return () => void (host.hasWindow && page.off('filechooser', onChooser));
+      if (host.hasWindow) page.on('filechooser', setChooser);
+      return () => void (host.hasWindow && page.off('filechooser', setChooser));
     },
   };
 }

@@ -42,10 +42,9 @@ export async function prepareProfile(profile: string) {
   const lock = join(profile, 'SingletonLock');
   if (!lstatSync(lock, { throwIfNoEntry: false })) return;
   const pid = Number(readlinkSync(lock).split('-').at(-1));
-  for (
-    const deadline = Date.now() + HANDOVER_MS;
-    commandOf(pid).includes(`--user-data-dir=${profile}`);
-    await sleep(20)
-  )
+  const deadline = Date.now() + HANDOVER_MS;
+  while (commandOf(pid).includes(`--user-data-dir=${profile}`)) {
     if (Date.now() > deadline) signalAll([pid], 'SIGKILL');
+    await sleep(20);
+  }
 }

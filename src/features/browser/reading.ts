@@ -28,8 +28,12 @@ export function lineOf(live: LivePage, document: Document, parts: Part[], asText
   // Neighbouring texts are joined first, since together they could spell a control.
   let [line, text] = ['', ''];
   for (const each of [...texts, { control: '' }]) {
-    if (typeof each === 'string') text += each;
-    else [line, text] = [`${line} ${plainText(text).replaceAll(/ +/g, ' ').trim()}`.trim() + ` ${each.control}`, ''];
+    if (typeof each === 'string') {
+      text += each;
+      continue;
+    }
+    line = `${line} ${plainText(text).replaceAll(/ +/g, ' ').trim()}`.trim() + ` ${each.control}`;
+    text = '';
   }
   return line.trim().replace(/^(?:\| ?)+/, '');
 }

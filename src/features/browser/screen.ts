@@ -10,6 +10,9 @@ const QUALITY = 70;
 /** A browser that keeps dying is not started again at full speed. */
 const REWAKE_MS = 1000;
 
+/** A frame that hangs must not keep the others' selection from being copied. */
+const COPY_MS = 1000;
+
 /** A password field's selection reads as dots. */
 const SELECTION = 'String(getSelection())';
 
@@ -64,7 +67,7 @@ async function pass(
       const selections = page
         .frames()
         .map((frame) =>
-          answer(frame.evaluate<string>(`document.hasFocus() ? ${SELECTION} : ''`), REWAKE_MS).catch(() => ''),
+          answer(frame.evaluate<string>(`document.hasFocus() ? ${SELECTION} : ''`), COPY_MS).catch(() => ''),
         );
       const copied = (await Promise.all(selections)).findLast(Boolean);
       if (copied) reply({ copied });
@@ -102,7 +105,11 @@ function createCast(tab: OpenTab) {
       for (const viewer of viewers) offer(viewer, last);
     });
     wire.tell('Page.startScreencast', { format: 'jpeg', quality: QUALITY, maxWidth: width });
-    casting = { live, width, stop: () => (unsubscribe(), wire.tell('Page.stopScreencast')) };
+    function stop() {
+      unsubscribe();
+      wire.tell('Page.stopScreencast');
+    }
+    casting = { live, width, stop };
   }
 
   tab.cursors.subscribe((cursor) => tellAll({ cursor }));

@@ -20,9 +20,15 @@ const WATCH_TIMERS = `(() => {
   const spy = (name, see) => new Proxy(real[name], { apply: (call, self, args) => see(Reflect.apply(call, self, args), args) });
   const sleep = (ms) => new Promise((wake) => real.setTimeout.call(window, wake, ms));
   const spies = {
-    setTimeout: spy('setTimeout', (id, [, ms]) => (ms > ${MAX_TIMER_MS} || due.set(id, performance.now() + (Number(ms) || 0)), id)),
+    setTimeout: spy('setTimeout', (id, [, ms]) => {
+      if (!(ms > ${MAX_TIMER_MS})) due.set(id, performance.now() + (Number(ms) || 0));
+      return id;
+    }),
     clearTimeout: spy('clearTimeout', (_, [id]) => void due.delete(id)),
-    requestAnimationFrame: spy('requestAnimationFrame', (id) => (due.set('frame', 0), id)),
+    requestAnimationFrame: spy('requestAnimationFrame', (id) => {
+      due.set('frame', 0);
+      return id;
+    }),
   };
   const restore = (name) => window[name] === spies[name] && (window[name] = real[name]);
   Object.assign(window, spies);

@@ -45,6 +45,7 @@ export function openTab({ db, events, leases }: Kernel, around: Surroundings, fi
   let live: LivePage | undefined;
   let site = siteOf(record.showing.url);
   let notes: string[] = [];
+  let observedEpoch = 0;
   let actedAt = 0;
   let usedAt = 0;
   let isRemoved = false;
@@ -58,15 +59,14 @@ export function openTab({ db, events, leases }: Kernel, around: Surroundings, fi
     db.afterCommit(() => (saved = tab));
   }
 
+  function statusNow(): Tab['status'] {
+    if (live?.isCrashed()) return 'crashed';
+    if (!loading) return 'asleep';
+    return !live || live.traffic.isLoading() ? 'loading' : 'ready';
+  }
+
   function show(changes: Partial<Tab['showing']> = {}) {
-    const status = live?.isCrashed()
-      ? 'crashed'
-      : !loading
-        ? 'asleep'
-        : !live || live.traffic.isLoading()
-          ? 'loading'
-          : 'ready';
-    record = { ...record, status, showing: { ...record.showing, ...changes, dialog: live?.question() } };
+    record = { ...record, status: statusNow(), showing: { ...record.showing, ...changes, dialog: live?.question() } };
     saving ??= setTimeout(() => void db.surely(save).finally(() => (saving = undefined)), SAVE_EVERY_MS);
   }
 
@@ -197,7 +197,6 @@ export function openTab({ db, events, leases }: Kernel, around: Surroundings, fi
       held.clear();
     },
   });
-  let observedEpoch = 0;
   save();
 
   return {

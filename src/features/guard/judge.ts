@@ -58,6 +58,12 @@ export function judge(
     return isIn(changed, zone) || (verdict !== 'allow' && effect.whole && isIn(zone, changed));
   }
 
+  function aboutOf(effect: Exclude<Effect, { type: 'run' }>, rule: RuleName) {
+    if (effect.type === 'finding') return effect.about;
+    if (rule === 'unresolved') return `which path ${effect.by?.[0] ?? 'a redirection'} would change`;
+    return shown(readable(resolve(effect.path)));
+  }
+
   const found: { rule: RuleName; about: string }[] = [];
   const own = new Set<OwnRule>();
   for (const effect of effects) {
@@ -68,12 +74,7 @@ export function judge(
     const rule = effect.type === 'finding' ? effect.rule : ruleFor(effect);
     const isLifted = matching.some(({ verdict, source }) => verdict === 'allow' && source === 'person');
     if (!rule || (isLifted && RULES[rule].verdict === 'ask')) continue;
-    const path =
-      effect.type === 'access' &&
-      (rule === 'unresolved'
-        ? `which path ${effect.by?.[0] ?? 'a redirection'} would change`
-        : shown(readable(resolve(effect.path))));
-    found.push({ rule, about: path || (effect.type === 'finding' ? effect.about : '') });
+    found.push({ rule, about: aboutOf(effect, rule) });
   }
 
   const builtIn = found

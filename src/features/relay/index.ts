@@ -55,7 +55,11 @@ export function startRelay({ db, callers, events }: Kernel, links: Links) {
     }
   }
   let linger: NodeJS.Timeout | undefined;
-  const hangUpLater = () => (clearTimeout(linger), (linger = setTimeout(hangUpUnused, LINGER_MS)));
+  function hangUpLater() {
+    clearTimeout(linger);
+    linger = setTimeout(hangUpUnused, LINGER_MS);
+  }
+
   events.subscribe(({ type }) => {
     if (type === 'link.revoked') hangUpLater();
     if (type === 'link.revoked' || type === 'link.created') for (const line of lines.values()) line.tellMarks();

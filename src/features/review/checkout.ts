@@ -95,7 +95,10 @@ export async function openCheckout(stores: string, top: string, base?: string) {
       const size = sizeOf(Buffer.concat([Buffer.from(`${top}/`), bytes]));
       if (name.endsWith('/')) leaveOut(bytes.toString().slice(0, -1), 'added', 'repository');
       else if (size > MAX_STORED_BYTES) leaveOut(bytes.toString(), 'changed', 'large');
-      else [input, grownBytes] = [`${input}${name}\0`, grownBytes + size + OBJECT_BYTES];
+      else {
+        input += `${name}\0`;
+        grownBytes += size + OBJECT_BYTES;
+      }
     }
     if (input.length > 0) {
       tree = undefined;

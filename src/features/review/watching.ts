@@ -25,7 +25,9 @@ const LEAST_ROUND_MS = 5000;
 export function watchCheckout(checkout: Checkout, look: () => Promise<void>) {
   const watchers = new Map<string, FSWatcher>();
   let shallow: string[] | undefined;
-  let [settleMs, tookMs, isClosed] = [SETTLE_MS.least, 0, false];
+  let settleMs = SETTLE_MS.least;
+  let tookMs = 0;
+  let isClosed = false;
   let seen: State | undefined;
   let timer: NodeJS.Timeout | undefined;
 
@@ -64,15 +66,24 @@ export function watchCheckout(checkout: Checkout, look: () => Promise<void>) {
   }
 
   function soon() {
-    if (isClosed) return;
-    timer ??= setTimeout(() => ((timer = undefined), void now()), Math.max(settleMs, BUSY_REST * tookMs));
+    if (isClosed || timer) return;
+    timer = setTimeout(
+      () => {
+        timer = undefined;
+        void now();
+      },
+      Math.max(settleMs, BUSY_REST * tookMs),
+    );
   }
 
   return {
     now,
     /** Its agent has done something. */
     expectChange() {
-      if (settleMs > SETTLE_MS.least) timer = void clearTimeout(timer);
+      if (settleMs > SETTLE_MS.least) {
+        clearTimeout(timer);
+        timer = undefined;
+      }
       settleMs = SETTLE_MS.least;
       soon();
     },

@@ -31,13 +31,9 @@ export function createCrew({ db, events, log }: Kernel, agents: AgentsFeature) {
     db.afterCommit(() => spending.publish(owner));
   });
 
-  const idsOf = (runId: string, closed: boolean) =>
+  const stillOpen = (runId: string) =>
     db
-      .all<{ id: string }>(
-        'SELECT id FROM runAgents WHERE runId = ? AND closed = ? ORDER BY rowid',
-        runId,
-        Number(closed),
-      )
+      .all<{ id: string }>('SELECT id FROM runAgents WHERE runId = ? AND closed = 0 ORDER BY rowid', runId)
       .map(({ id }) => id);
 
   /** One with an environment may hold work, so it is left for the person to review. */
@@ -79,7 +75,7 @@ export function createCrew({ db, events, log }: Kernel, agents: AgentsFeature) {
     /** Closes those that are still open, but for these. */
     closeAll: (runId: string, except: (string | undefined)[] = []) =>
       Promise.all(
-        idsOf(runId, false)
+        stillOpen(runId)
           .filter((id) => !except.includes(id))
           .map((id) => close(runId, id)),
       ),

@@ -69,6 +69,7 @@ export async function runScript(engine: Engine) {
     return `${asked} ${repeats.get(asked)}`;
   }
 
+  /** Puts a journaled answer in its place in `replay`, by binary search. Order 0 is for one that was never a step. */
   function recall(answer: Answer, order: number) {
     let [low, high] = [0, replay.length];
     while (low < high) {

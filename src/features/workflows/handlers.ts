@@ -23,6 +23,12 @@ type Own = Omit<Handlers<'workflow'>, 'workflow.promote' | 'workflow.start'>;
 const read = (file: string, caller: Caller) =>
   caller.kind === 'person' ? readSource(file, homedir()) : readSource(file, caller.cwd, caller.cwd);
 
+function givenSource(file: string | undefined, script: string | undefined, caller: Caller) {
+  if (file === undefined && script) return sourceOf(script);
+  if (file !== undefined && script === undefined) return read(file, caller);
+  throw new SkerryError('BAD_REQUEST', 'Give either `file` or `script`.');
+}
+
 /** One approval covers the script and the agents that it starts. Those still ask as their profile says. */
 const approvalOf = ({ source, args, cwd, profile }: Setup) =>
   ({
@@ -41,8 +47,7 @@ export function createHandlers({ kernel: { events }, agents, records, crew }: Pa
 
   function setupOf({ file, script, args = {}, ...input }: Fields<'workflow.run'>, caller: Caller): Setup {
     refuseStep(idOf(caller));
-    const source = file === undefined ? script && sourceOf(script) : script === undefined && read(file, caller);
-    if (!source) throw new SkerryError('BAD_REQUEST', 'Give either `file` or `script`.');
+    const source = givenSource(file, script, caller);
 
     const isPerson = caller.kind === 'person';
     const cwd = folderFor(caller, input.cwd ?? (isPerson && file ? dirname(source.file) : undefined));
@@ -88,7 +93,9 @@ export function createHandlers({ kernel: { events }, agents, records, crew }: Pa
         'STALE',
         `The agent that ran ${id} was removed, so it cannot go on in its name. Run it anew.`,
       );
-    const source = isAbsolute(file) ? read(file, last.caller) : script ? sourceOf(script) : last.source;
+    let { source } = last;
+    if (isAbsolute(file)) source = read(file, last.caller);
+    else if (script) source = sourceOf(script);
     return { ...last, attempt: last.attempt + 1, source, nested: {} };
   }
 

@@ -55,10 +55,17 @@ export function createRuns(parts: Parts) {
       life.abort(new Error(reason));
       thread.close(reason);
     }
-    const stopIfSpent = (margin: number) =>
-      budget !== undefined &&
-      (spent() ?? 0) >= budget + margin &&
-      stop(`Its budget of ${budget} tokens is spent. Resume it with a larger one.`);
+
+    /** A new step needs some budget left. Those under way are stopped only once it is overdrawn. */
+    function stopIfLeftUnder(tokens: number) {
+      if (budget !== undefined && budget - (spent() ?? 0) < tokens)
+        stop(`Its budget of ${budget} tokens is spent. Resume it with a larger one.`);
+    }
+
+    function onSpending() {
+      stopIfLeftUnder(0);
+      publishSoon();
+    }
 
     /** An earlier step may make the folder, so this fails nothing. */
     function warnOfFolder(cwd: string) {
@@ -90,41 +97,44 @@ export function createRuns(parts: Parts) {
     }
 
     async function perform(call: StepCall, step: StepRow) {
-      if (call.type === 'agent' && !step.agentId) stopIfSpent(0);
+      if (call.type === 'agent' && !step.agentId) stopIfLeftUnder(1);
       signal.throwIfAborted();
       const value = await doStep(call, step);
       if (budget !== undefined && step.agentId) await crew.awaitUsage(step.agentId);
       return value;
     }
 
-    async function toEnd() {
-      const engine = {
-        id,
-        setup,
-        budget,
-        isDry: first.dryRun === true,
-        thread,
-        records,
-        progress,
-        signal,
-        load,
-        check,
-        perform,
-        spent,
-      };
-      let [result, error]: (string | undefined)[] = [];
+    async function runToOutcome(): Promise<{ result?: string; error?: string }> {
       try {
-        result = await runScript({
-          ...engine,
+        const result = await runScript({
+          id,
+          setup,
+          budget,
+          isDry: first.dryRun === true,
+          thread,
+          records,
+          progress,
+          signal,
           db,
-          onName: (given) => ((name = given), publishSoon()),
+          load,
+          check,
+          perform,
+          spent,
+          onName(given) {
+            name = given;
+            publishSoon();
+          },
           onDone: async ({ agentId }) => (agentId ? crew.close(id, agentId) : undefined),
         });
-        if ((result?.length ?? 0) > MAX_RESULT_CHARS)
-          [result, error] = [undefined, `Its result is over ${MAX_RESULT_CHARS} characters.`];
+        const isTooLong = (result?.length ?? 0) > MAX_RESULT_CHARS;
+        return isTooLong ? { error: `Its result is over ${MAX_RESULT_CHARS} characters.` } : { result };
       } catch (cause) {
-        error = messageOf(cause);
+        return { error: messageOf(cause) };
       }
+    }
+
+    async function toEnd() {
+      const { result, error } = await runToOutcome();
       stop('The run has ended.');
       clearTimeout(timer);
       await crew.closeAll(id);
@@ -137,7 +147,7 @@ export function createRuns(parts: Parts) {
     const ended = Promise.resolve()
       .then(toEnd)
       .catch((error: unknown) => log.error(`The end of ${id} could not be recorded`, error));
-    live.set(id, { stop, ended, onSpending: () => (stopIfSpent(1), publishSoon()) });
+    live.set(id, { stop, ended, onSpending });
     return ended;
   }
 

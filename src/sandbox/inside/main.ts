@@ -3,10 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
-import { constants } from 'node:os';
 import { messageOf } from '../../contract/errors.ts';
 import { findProgram, foldersOnPath } from '../../platform/folders.ts';
 import { listeningPorts } from '../../platform/listeners.ts';
+import { exitCodeOf } from '../../platform/programs.ts';
 import type { Inward, Outward, Start } from '../channel.ts';
 
 /** The kernel announces no new listener. */
@@ -54,8 +54,7 @@ async function start({ command, cwd, env, files, links, ports, toolPath, hasTerm
   }
   const [file = '', ...args] = [...launcher, ...command];
   const child = spawn(file, args, { cwd, env: { ...process.env, ...env }, stdio: 'inherit' });
-  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
-  process.exit(code ?? 128 + constants.signals[signal]);
+  process.exit(await exitCodeOf(child));
 }
 
 // The program gets these too, and the sandbox lasts until it has ended.

@@ -3,7 +3,6 @@
  * terminal's own program, so both outlive the daemon.
  */
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -15,6 +14,7 @@ import { shellQuote } from '../../contract/shell-quote.ts';
 import { MARK_VARIABLE, type Env } from '../../platform/environment.ts';
 import { installation } from '../../platform/installation.ts';
 import { isLinux, releaseTerminal } from '../../platform/libc.ts';
+import { exitCodeOf } from '../../platform/programs.ts';
 import { rearmed } from '../../platform/sandbox-support.ts';
 import type { Start } from '../channel.ts';
 import { carryPorts } from './ports.ts';
@@ -110,8 +110,7 @@ async function run(temp: string) {
   const child = spawn('/bin/sh', ['-c', `trap '' HUP INT QUIT; exec ${wrapped}`], { stdio: [0, 1, 2, 'ipc'] });
   child.once('message', () => child.send(start));
   carryPorts(child, ports, (served) => void call('sandbox.serve', { id, ports: served }).catch(() => undefined));
-  const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
-  return code ?? 128 + constants.signals[signal];
+  return exitCodeOf(child);
 }
 
 for (const signal of ['SIGHUP', 'SIGINT', 'SIGQUIT']) process.on(signal, () => undefined);

@@ -2,6 +2,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { connect, createServer, Server, Socket, type AddressInfo } from 'node:net';
+import pLimit from 'p-limit';
 import { MAX_SERVED_PORTS } from '../../contract/limits.ts';
 import type { Served } from '../../contract/sandbox.ts';
 import type { Inward, Outward } from '../channel.ts';
@@ -9,19 +10,22 @@ import type { Inward, Outward } from '../channel.ts';
 /** The system's own services lie below. */
 const isUsersPort = (port: number) => Number.isInteger(port) && port >= 1024 && port <= 65_535;
 
-function join(...ends: [Socket, Socket]) {
-  for (const [from, to] of [ends, [ends[1], ends[0]]] as const) {
-    from.allowHalfOpen = true;
-    from.setNoDelay().pipe(to);
-    from.on('error', () => to.destroy());
-  }
+function pipe(from: Socket, to: Socket) {
+  from.allowHalfOpen = true;
+  from.setNoDelay().pipe(to);
+  from.on('error', () => to.destroy());
+}
+
+function join(one: Socket, other: Socket) {
+  pipe(one, other);
+  pipe(other, one);
 }
 
 export function carryPorts(child: ChildProcess, doors: number[], onChange: (served: Served[]) => void) {
   const servers = new Map<number, Server>();
   const waiting = new Map<number, Socket>();
+  const inOrder = pLimit(1);
   let lastId = 0;
-  let updated = Promise.resolve();
 
   async function serve(port: number) {
     const server = createServer({ pauseOnConnect: true, allowHalfOpen: true }, (socket) => {
@@ -44,7 +48,8 @@ export function carryPorts(child: ChildProcess, doors: number[], onChange: (serv
     if (message.type === 'door' && handle instanceof Server && doors.includes(message.port)) {
       handle.on('connection', (socket) => join(socket, connect(message.port, 'localhost')));
     } else if (message.type === 'listening') {
-      updated = updated.then(() => update(message.ports.slice(0, MAX_SERVED_PORTS)));
+      // A port that cannot be served is no reason to end the sandbox.
+      inOrder(update, message.ports.slice(0, MAX_SERVED_PORTS)).catch(() => undefined);
     } else if (message.type === 'connected') {
       const socket = waiting.get(message.id);
       waiting.delete(message.id);

@@ -138,7 +138,11 @@ view.load_uri(url);
 
 Keybinder.init();
 Keybinder.set_use_cooked_accelerators(false);
-GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, SIGUSR2, () => (toggle(), true));
+GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, SIGUSR2, () => {
+  toggle();
+  // True keeps the handler for the next signal.
+  return true;
+});
 screen.connect('monitors-changed', place);
 screen.connect('composited-changed', reshape);
 // A click gives the window the keyboard, and the pointer comes before the click.

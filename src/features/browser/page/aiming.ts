@@ -79,11 +79,11 @@ async function comeToRest(element: Element) {
   const isAnimated = document
     .getAnimations()
     .some(({ effect, playState }) => playState === 'running' && line.has((effect as KeyframeEffect).target as Element));
+  if (!isAnimated) return;
   const place = () => JSON.stringify(element.getBoundingClientRect());
-  for (
-    let before = '', deadline = performance.now() + REST_MS;
-    isAnimated && before !== place() && performance.now() < deadline;
-  ) {
+  const deadline = performance.now() + REST_MS;
+  let before = '';
+  while (before !== place() && performance.now() < deadline) {
     before = place();
     await nextFrame().then(nextFrame);
   }

@@ -105,12 +105,8 @@ export function resolve(node: number) {
   // A hidden element has no name, and is refused for being hidden.
   const name = element.checkVisibility() ? identityOf(element, binding) : binding.name;
   if (!holds(binding, name)) {
-    const href = element.getAttribute('href');
-    throw stale(
-      href === binding.href
-        ? `is now ${told(role, name, rowOf(element))}`
-        : `is now ${told(role, name, rowOf(element))}, with another address`,
-    );
+    const moved = element.getAttribute('href') === binding.href ? '' : ', with another address';
+    throw stale(`is now ${told(role, name, rowOf(element))}${moved}`);
   }
   if (binding.address !== addressNow() && !binding.href && !row?.listed)
     throw stale('the page has since moved to another address');

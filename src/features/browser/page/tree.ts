@@ -51,8 +51,10 @@ export function brief(text: string, maxChars: number) {
 export const textOf = (element: Element) => (element instanceof HTMLElement ? element.innerText : element.textContent);
 
 /** Such as `div#banner`. */
-export const selectorOf = ({ localName, id, classList: [first] }: Element) =>
-  localName + brief(id ? `#${id}` : first ? `.${first}` : '', 40);
+export function selectorOf({ localName, id, classList: [first] }: Element) {
+  if (id) return localName + brief(`#${id}`, 40);
+  return localName + brief(first ? `.${first}` : '', 40);
+}
 
 /** A frame that is out of sight gets no animation frames. */
 const FRAME_FALLBACK_MS = 40;

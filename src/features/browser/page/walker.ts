@@ -185,12 +185,10 @@ export function read({ whole, find }: Scope, root: Element | null = document.doc
     const rank = display === 'contents' ? around.rank : rankOf(box, around);
     const isInline = display.startsWith('inline') || display === 'contents';
     const isBlock = element.localName === 'br' || (!isInline && display !== 'table-cell');
-    const gap = () =>
-      isBlock && !around.isRow
-        ? endLine()
-        : display !== 'inline' && display !== 'contents'
-          ? add(' ', rank)
-          : isBlock && add(' ', rank);
+    function gap() {
+      if (isBlock && !around.isRow) endLine();
+      else if (isBlock || (display !== 'inline' && display !== 'contents')) add(' ', rank);
+    }
     const isVisible = style.visibility === 'visible';
     const hasPointer = style.cursor === 'pointer';
     const labelled = element instanceof HTMLLabelElement ? element.control : null;

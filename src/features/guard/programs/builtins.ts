@@ -32,14 +32,16 @@ function printf({ args, scope }: Invocation) {
     values: optionValues,
   } = readOptions(args, '-v', true);
   let output = '';
-  for (let left = Infinity; values.length < left && (left === Infinity || values.length > 0);) {
-    left = values.length;
+  // The format is used again for as long as values are left, unless it takes none.
+  let before: number;
+  do {
+    before = values.length;
     output += scope.run.spend(
       unescaped(format).replaceAll(/%[-\d.]*[a-z]/g, (field) =>
         field === '%b' ? unescaped(values.shift() ?? '') : (values.shift() ?? ''),
       ),
     );
-  }
+  } while (values.length > 0 && values.length < before);
   for (const name of optionValues('-v')) scope.variables.set(name, output);
   return output;
 }
@@ -103,17 +105,14 @@ export const BUILTINS: Record<string, Program> = {
     create(path, '');
     return `${path}\n`;
   },
-  dirname: onPath((path) => (isExact(path) || path.includes('/') ? dirname(path) : path === SOME ? '.' : UNKNOWN)),
+  dirname: onPath((path) => (isExact(path) || path.includes('/') || path === SOME ? dirname(path) : UNKNOWN)),
   basename: onPath((path) => (isExact(basename(path)) ? basename(path) : `0${SOME}`)),
   ...named(
     'realpath readlink',
     onPath((path, { scope }) => pathIn(scope, path)),
   ),
   ...named('date uuidgen whoami id hostname uname nproc seq wc', () => `0${SOME}\n`),
-  ...named(
-    'which',
-    onPath((name) => `/usr/bin/${name}`),
-  ),
+  which: onPath((name) => `/usr/bin/${name}`),
   // Their output sets variables, and is meant for `eval`.
   ...named('ssh-agent pyenv rbenv nodenv fnm mise direnv brew opam minikube dircolors zoxide starship', ({ args }) =>
     args.length === 0 || args.some((arg) => /^(?:-[sb]|init|env|shellenv|activate|hook|export|docker-env)$/.test(arg))

@@ -43,10 +43,9 @@ function find(invocation: Invocation) {
   const roots = firstTest < 0 ? rest : rest.slice(0, firstTest);
   const actionAt = args.findIndex((arg) => /^-(?:exec|ok|delete)/.test(arg));
   const tests = actionAt < 0 ? args : args.slice(0, actionAt);
-  const pattern =
-    tests.includes('-o') || tests.includes('!') || tests.includes('-not')
-      ? undefined
-      : tests[tests.findIndex((arg) => /^-i?name$/.test(arg)) + 1 || -1];
+  const isPlain = !tests.some((arg) => arg === '-o' || arg === '!' || arg === '-not');
+  const nameAt = tests.findIndex((arg) => /^-i?name$/.test(arg));
+  const pattern = isPlain && nameAt >= 0 ? tests[nameAt + 1] : undefined;
   const isNarrowed =
     tests.some((arg) =>
       /^-(?:i?name|i?path|i?regex|i?wholename|[acm](?:time|min)|newer|empty|size|xtype|perm)/.test(arg),

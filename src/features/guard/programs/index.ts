@@ -113,8 +113,9 @@ export function invoke([given, ...args]: string[], scope: Scope, input: string, 
         .flatMap((arg) => pathsIn(arg, scope.run.world.userHome)),
     );
   const isTainted = [input, ...args.map(invocation.contentOf)].some((each) => each?.includes(DOWNLOADED));
+  const output = programFor(name)?.(invocation);
+  if (typeof output === 'string') return output;
+  if (isTainted) return DOWNLOADED;
   // A script of completions is meant for `source`, and does nothing.
-  return (
-    programFor(name)?.(invocation) ?? (isTainted ? DOWNLOADED : /^completions?$/.test(args[0] ?? '') ? '' : UNKNOWN)
-  );
+  return /^completions?$/.test(args[0] ?? '') ? '' : UNKNOWN;
 }

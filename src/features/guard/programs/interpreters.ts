@@ -89,8 +89,8 @@ const language =
     if (has('-i') && /^(?:perl|ruby)$/.test(name)) touch('write', code.length > 0 ? operands : operands.slice(1));
     if (has('-m') && name.startsWith('python')) return;
     const [file] = operands;
-    const source = code.length > 0 ? code.join('\n') : file === undefined ? input : (contentOf(file) ?? '');
-    skim(invocation, source);
+    if (code.length > 0) skim(invocation, code.join('\n'));
+    else skim(invocation, file === undefined ? input : (contentOf(file) ?? ''));
   };
 
 export const INTERPRETERS: Record<string, Program> = {
@@ -103,6 +103,7 @@ export const INTERPRETERS: Record<string, Program> = {
   ...named('awk gawk mawk', (invocation) =>
     skim(invocation, readOptions(invocation.args, '-F -v -f').operands[0] ?? ''),
   ),
-  deno: ({ name, args, find }) =>
-    void (args[0] === 'run' && args.some((arg) => /^https?:/.test(arg)) && find('download-run', name)),
+  deno({ name, args, find }) {
+    if (args[0] === 'run' && args.some((arg) => /^https?:/.test(arg))) find('download-run', name);
+  },
 };

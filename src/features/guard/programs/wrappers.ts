@@ -90,7 +90,7 @@ export const WRAPPERS: Record<string, Program> = {
   ...named('exec time nice ionice stdbuf caffeinate arch', wraps('-a -n -c -o -e -f -t -p -w --adjustment')),
   ...named('strace ltrace valgrind xvfb-run dotenv', wraps('-o -e -p -s -n')),
   ...named('timeout gtimeout taskset chrt', wraps('-s -k --signal --kill-after', 1)),
-  ...named('cross-env', (invocation) => env(invocation)),
+  'cross-env': env,
   flock: (invocation) => (invocation.args.includes('-c') ? line('-w')(invocation) : wraps('-w -E', 1)(invocation)),
   watch: ({ args, script }) => script(readOptions(args, '-n --interval', true).operands.join(' ')),
   script: line(''),

@@ -146,8 +146,10 @@ function branches(nodes: readonly SyntaxNode[], scope: Scope, input: string) {
 }
 
 /** Two plain names are, for the guard, just some name. */
-const either = (a: string | undefined, b: string) =>
-  a === undefined ? b : /^[\w-][\w.-]*$/.test(a) && /^[\w-][\w.-]*$/.test(b) ? SOME : UNKNOWN;
+function either(before: string | undefined, after: string) {
+  if (before === undefined) return after;
+  return [before, after].every((value) => /^[\w-][\w.-]*$/.test(value)) ? SOME : UNKNOWN;
+}
 
 function loop({ name, wordlist, body }: For | Select, scope: Scope, input: string) {
   const values = wordlist?.flatMap((word) => fields(word, scope)) ?? (scope.variables.get('@') ?? UNKNOWN).split(APART);

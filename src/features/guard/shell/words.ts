@@ -31,6 +31,28 @@ function variable(name: string, { variables, cwd, run }: Scope) {
   return value;
 }
 
+/** `${value#pattern}`, for plain text and for the usual way to a file's name. */
+function withoutStart(value: string, pattern: string) {
+  if (pattern === '*/') return value.split('/').at(-1) ?? '';
+  return value.startsWith(pattern) ? value.slice(pattern.length) : UNKNOWN;
+}
+
+/** `${value%pattern}`, for plain text and for the usual ways to a file's folder and stem. */
+function withoutEnd(value: string, pattern: string) {
+  if (pattern === '/*') return dirname(value);
+  if (value.endsWith(pattern)) return value.slice(0, value.length - pattern.length);
+  return pattern.startsWith('.') ? value.replace(/\.[^./]*$/, '') : UNKNOWN;
+}
+
+function withTilde(value: string, { variables, cwd }: Scope) {
+  const home = variables.get('HOME') ?? UNKNOWN;
+  return value.replace(/^~([\w.+-]*)(?=\/|$)/, (_, user: string) => {
+    if (user === '') return home;
+    if (user === '+') return cwd;
+    return user === 'root' ? '/root' : `${dirname(home)}/${user}`;
+  });
+}
+
 export function createExpander(substitute: Substitute) {
   /** For the sake of the commands that hide in it. */
   function visit(node: SyntaxNode, scope: Scope) {
@@ -62,20 +84,8 @@ export function createExpander(substitute: Substitute) {
       return operation.type === 'Replace' && !/[/]/.test(operation.replacement.text)
         ? `${dirname(value)}/${SOME}`
         : UNKNOWN;
-
-    const pattern = operation.operand.text;
-    if (operation.operator.startsWith('#'))
-      return pattern === '*/'
-        ? (value.split('/').at(-1) ?? '')
-        : value.startsWith(pattern)
-          ? value.slice(pattern.length)
-          : UNKNOWN;
-    if (pattern === '/*') return dirname(value);
-    return value.endsWith(pattern)
-      ? value.slice(0, -pattern.length)
-      : pattern.startsWith('.')
-        ? value.replace(/\.[^./]*$/, '')
-        : UNKNOWN;
+    const trim = operation.operator.startsWith('#') ? withoutStart : withoutEnd;
+    return trim(value, operation.operand.text);
   }
 
   function valueOf(part: WordPart, scope: Scope): string {
@@ -120,13 +130,6 @@ export function createExpander(substitute: Substitute) {
     return splits ? value.replaceAll(/\s+/g, APART).replaceAll('*', EVERY) : value;
   }
 
-  function withTilde(value: string, { variables, cwd }: Scope) {
-    const home = variables.get('HOME') ?? UNKNOWN;
-    return value.replace(/^~([\w.+-]*)(?=\/|$)/, (_, user: string) =>
-      user === '' ? home : user === '+' ? cwd : user === 'root' ? '/root' : `${dirname(home)}/${user}`,
-    );
-  }
-
   /** As one piece of text, the way an assignment or a here-document takes it. */
   function text(word: Pick<Word, 'text' | 'parts'> & { value?: string }, scope: Scope) {
     const value =
@@ -140,11 +143,11 @@ export function createExpander(substitute: Substitute) {
     const values: string[] = [];
     const shield = (part: WordPart) => `\uE010${values.push(unquoted(part, scope)) - 1}\uE010`;
     const inside = (part: WordPart) => (part.type === 'Literal' ? part.text : shield(part));
-    const source = parts
-      .map((part) =>
-        part.type !== 'BraceExpansion' ? shield(part) : part.parts ? `{${part.parts.map(inside).join('')}}` : part.text,
-      )
-      .join('');
+    function spell(part: WordPart) {
+      if (part.type !== 'BraceExpansion') return shield(part);
+      return part.parts ? `{${part.parts.map(inside).join('')}}` : part.text;
+    }
+    const source = parts.map(spell).join('');
     if (source.length > MAX_BRACE_CHARS) throw new TooMuch();
     // A range only ever gives plain names.
     const all = expandBraces(source.replaceAll(/\{-?\w+\.\.-?\w+(?:\.\.\d+)?\}/g, `0${SOME}`), {

@@ -11,7 +11,10 @@ import { tools } from './tools.ts';
 type Request = {
   call: ToolCall;
   controller: AbortController;
-  /** No dialog does not yet mean answered for a subagent, whose dialog can come later, or from a machine whose status can. */
+  /**
+   * Whether its dialog has been open, so that its absence means an answer. That is assumed from the start, except for
+   * a subagent, whose dialog can come later, and on another machine, whose status file can.
+   */
   hadDialog: boolean;
   allowed: boolean;
 };
@@ -79,10 +82,13 @@ export function createRequests(host: Host) {
   return {
     hold,
     anyHeld: () => [...requests].some(isHeld),
-    onDialog: (isOpen: boolean) =>
-      requests.forEach((request) =>
-        isOpen ? (request.hadDialog = true) : request.hadDialog && request.controller.abort(),
-      ),
+    /** A dialog that was open and is no longer has been answered in the terminal. */
+    onDialog(isOpen: boolean) {
+      for (const request of requests) {
+        if (isOpen) request.hadDialog = true;
+        else if (request.hadDialog) request.controller.abort();
+      }
+    },
     wasAsked: (call: ToolCall) => [...requests].some((request) => request.call.tool_name === call.tool_name),
     onCallEnded: (call: ToolCall) => end((request) => isSameCall(request.call, call)),
     onTurnEnded: () => end(({ hadDialog }) => hadDialog),

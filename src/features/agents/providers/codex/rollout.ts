@@ -1,6 +1,7 @@
 /** Follows the rollout file that Codex appends to. It is the only signal of a failed turn, and has the usage and limits. */
 import { constants, unwatchFile, watchFile } from 'node:fs';
 import { open } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { linesForward, rowOf } from '../../jsonl.ts';
 import type { Host } from '../../provider.ts';
@@ -58,15 +59,16 @@ function reportFigures(host: Host, { info, rate_limits: limits }: z.infer<typeof
 
 /** Returns a function that stops it. */
 export function followRollout(path: string, host: Host, onTurnEnd: (end: TurnEnd) => void) {
+  const inOrder = pLimit(1);
   let offset: number | undefined;
-  let reading = Promise.resolve();
   let stopped = false;
 
   async function read() {
     const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       const { size } = await file.stat();
-      for await (const line of linesForward(file, (offset ??= Math.max(0, size - TAIL_BYTES)), size)) {
+      offset ??= Math.max(0, size - TAIL_BYTES);
+      for await (const line of linesForward(file, offset, size)) {
         if (stopped) return;
         offset = line.end;
         const row = Row.safeParse(rowOf(line)).data;
@@ -80,7 +82,7 @@ export function followRollout(path: string, host: Host, onTurnEnd: (end: TurnEnd
   }
 
   // A file that cannot be read now is read at its next change.
-  const onChange = () => void (reading = reading.then(read).catch(() => undefined));
+  const onChange = () => void inOrder(read).catch(() => undefined);
   watchFile(path, { interval: POLL_MS }, onChange);
   onChange();
   return () => {
