@@ -17,6 +17,11 @@ export const ActivityRow = z.object({
 });
 export type ActivityRow = z.infer<typeof ActivityRow>;
 
+const ListedRow = ActivityRow.extend({
+  item: z.string().optional().describe('For an inbox item: who asked what. The inbox knows for a day, and the record never'),
+});
+export type ListedRow = z.infer<typeof ListedRow>;
+
 export const activityActions = {
   'activity.list': action({
     summary: 'List who changed what and when, newest first',
@@ -32,7 +37,7 @@ export const activityActions = {
       before: z.int().optional().describe('Only rows before this `seq`'),
       limit: z.int().min(1).max(10_000).default(50),
     },
-    output: { rows: z.array(ActivityRow), more: z.boolean() },
+    output: { rows: z.array(ListedRow), more: z.boolean() },
   }),
   'activity.verify': action({
     summary: 'Check that no row of the activity record was edited or removed',

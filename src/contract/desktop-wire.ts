@@ -41,7 +41,7 @@ export type PersonInput =
   | { type: 'type' | 'press'; text: string };
 
 /** On a card's socket the bytes are RFB. A beat says that the picture is current, and input names the last one seen. */
-export type ToCard = { beat: number } | { refused: string };
+export type ToCard = { beat: number; isEmpty: boolean } | { refused: string };
 export type FromCard = { lease: number; beat: number; input: PersonInput };
 
 export const BEAT_MS = 500;

@@ -55,7 +55,7 @@ export const reviewActions = {
     ...read,
     summary: "Count each agent's changes, and name those that collide",
     input: {},
-    output: { reviews: z.array(Review) },
+    output: { reviews: z.array(Review.extend({ title: z.string().describe("The agent's") })) },
   }),
   'review.files': action({
     ...read,

@@ -22,7 +22,7 @@ const ID = /^[a-z]_[a-z\d]{8}$/;
 
 /** What a change acts on, for the activity record. A field that could hold free text is never taken. */
 function targetOf(input: unknown) {
-  const { id, cwd } = Object(input) as Record<string, unknown>;
+  const { resource, id = resource, cwd } = Object(input) as Record<string, unknown>;
   if (typeof id === 'string') return ID.test(id) ? id : undefined;
   return typeof cwd === 'string' && cwd.startsWith('/') ? cwd : undefined;
 }

@@ -23,6 +23,8 @@ export function homeAt(root = process.env.SKERRY_HOME || USUAL_HOME) {
     logs: at('private', 'logs'),
     socket: at('private', 'skerry.sock'),
     port: at('private', 'port'),
+    /** `dark` or `light`, as the last view showed it. */
+    scheme: at('private', 'scheme'),
     keeperLock: at('private', 'keeper.lock'),
     daemonLock: at('private', 'daemon.lock'),
     files: at('files'),

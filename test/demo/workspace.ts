@@ -13,5 +13,5 @@ export async function openDemo({ isBrief = false } = {}) {
   const skerry = skerryIn({ ...sandbox, env: { ...sandbox.env, SKERRY_NOTICE: NOTICE } });
   await skerry.start();
   const close = () => skerry.dispose().finally(model.close).finally(hub?.dispose);
-  return { skerry, ...(await play(skerry, model, hub?.url)), close };
+  return { skerry, hub, ...(await play(skerry, model, hub?.url)), close };
 }

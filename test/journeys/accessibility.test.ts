@@ -1,8 +1,12 @@
-/** Every screen, in both themes, has no serious finding of axe's. All but the empty ones show the demo's workspace. */
+/**
+ * Every screen, in both themes, has no serious finding of axe's. All but the empty ones show the demo's workspace.
+ * A trial's card is checked in review.test.ts, which has one already.
+ */
 import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { openDemo } from '../demo/workspace.ts';
 import { checkScreen } from '../harness/axe.ts';
 import { openCanvas, openIsland } from '../harness/browser.ts';
+import { HUB_KEY } from '../harness/hub.ts';
 import { test } from '../harness/page-fixtures.ts';
 import { answerPairing, makeCertificate, openPhone, startProxy } from '../harness/phone.ts';
 
@@ -39,6 +43,7 @@ describe('the demo', () => {
       await skerry.call('inbox.answer', { id: item.id, answer: 'allow' });
     }
     await skerry.call('review.open', { id });
+    await skerry.call('plugin.module', { id: 'token-usage', module: 'card' });
     await skerry.call('agent.close', { id: agentNamed('Clear old builds').id });
     await skerry.call('region.add', { name: 'Checkout', around: [agentNamed('Fix checkout total').id] });
   }, 240_000);
@@ -91,6 +96,7 @@ describe('the demo', () => {
     await page.setViewportSize({ width: 3400, height: 2600 });
     await button(page, 'Show all cards').click();
     await button(page.getByRole('article'), 'Review it').waitFor();
+    await page.getByRole('article', { name: 'Token usage' }).waitFor();
     await checkScreen(page, 'Cards');
   });
 
@@ -129,6 +135,19 @@ describe('the demo', () => {
     await check('limits', island.getByText('reports its limits'));
     await open('Connect AI');
     await check('links', button(island, /^Revoke/));
+  });
+
+  test("on the hub's dashboard", async ({ page }) => {
+    await skerry.call('telemetry.start', { hub: demo.hub.url, hubKey: HUB_KEY, frames: true });
+    await skerry.call('terminal.open', { command: 'true' });
+    await skerry.call('telemetry.send', {});
+    await skerry.call('telemetry.stop', {});
+    await page.setExtraHTTPHeaders({ authorization: `Basic ${btoa(`me:${HUB_KEY}`)}` });
+    await page.goto(`${demo.hub.url}/dashboard`);
+    await checkScreen(page, 'Dashboard');
+    await page.locator('a[href^="/dashboard/"]').click();
+    await page.waitForURL('**/dashboard/*/*');
+    await checkScreen(page, 'Dashboard day');
   });
 
   test('on the phone', async ({ onTestFinished }) => {

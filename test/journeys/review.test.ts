@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { launch } from '../harness/agents.ts';
+import { checkScreen } from '../harness/axe.ts';
 import { cardOf, openCanvas } from '../harness/browser.ts';
 import { test } from '../harness/page-fixtures.ts';
 import { createRepository, launchInWorktree, writeFiles } from '../harness/repository.ts';
@@ -231,7 +232,7 @@ describe('with two providers', () => {
     await dialog.getByRole('textbox', { name: 'Prompt' }).fill(prompt);
     await page.keyboard.press('Enter');
     const reviews = async () => (await skerry.call('review.list', {})).reviews;
-    await expect.poll(reviews).toMatchObject([1, 2].map(() => ({ files: 1, collisions: [] })));
+    await expect.poll(reviews).toMatchObject([1, 2].map(() => ({ title: expect.stringContaining('Name the place'), files: 1, collisions: [] })));
     const { agents } = await skerry.call('agent.list', {});
     const [claude, codex] = ['claude', 'codex'].map((name) => agents.find(({ provider }) => provider === name));
     await expect(skerry.call('trial.keep', { id: codex.id })).rejects.toThrow(/Uncommitted: total.js.*--others/);
@@ -244,6 +245,7 @@ describe('with two providers', () => {
     await diff.getByLabel('Show', { exact: true }).selectOption("Difference from claude's");
     await diff.locator('[data-kind=removed]', { hasText: claude.cwd }).waitFor();
     await diff.locator('[data-kind=added]', { hasText: codex.cwd }).waitFor();
+    await checkScreen(page, 'Trial');
     await diff.getByRole('button', { name: 'Keep this one…' }).click();
     await page.getByLabel('Keep nothing').check();
     await page.getByRole('button', { name: 'Remove' }).click();

@@ -92,6 +92,10 @@ test('the daemon alone answers queries, with the colours of the last view', asyn
   await skerry.call('terminal.write', { id, data: '.' });
   await expect.poll(viewer.text).toBe('ready\n^[]11;rgb:fafa/fbfb/fcfc^[\\^[[?997;2n^[[?1;2c.');
   expect(viewer.answers).toBe('');
+
+  viewer.close();
+  await skerry.crash();
+  await open(skerry, String.raw`stty -icanon -echo; printf '\e]11;?\a'; cat -v`, 'rgb:fafa/fbfb/fcfc');
 });
 
 test('a stalled viewer holds up nothing, and then gets the present', async ({ skerry }) => {

@@ -1,6 +1,6 @@
 /** The replies about environments and review, for people. */
 import { visible } from '../../contract/visible.ts';
-import { paint, shortPath, table } from '../format.ts';
+import { loose, paint, shortPath, table } from '../format.ts';
 import type { Replies } from './index.ts';
 
 const colourOf = (line: string) => ({ '+': 'green', '-': 'red', '@': 'dim', d: 'bold' } as const)[line.charAt(0)];
@@ -24,9 +24,10 @@ export const reviewReplies: Replies = {
   'environment.inspect': ({ unsaved }) => visible(unsaved.join('\n')) || 'It holds no work that would be lost.',
   'review.list': ({ reviews }) =>
     table(
-      ['AGENT', 'FILES', 'LINES', 'BEHIND', 'TRIAL', 'COLLIDES WITH'],
-      reviews.map(({ id, files, added, removed, behind, trial, collisions }) => [
+      ['AGENT', 'TITLE', 'FILES', 'LINES', 'BEHIND', 'TRIAL', 'COLLIDES WITH'],
+      reviews.map(({ id, title, files, added, removed, behind, trial, collisions }) => [
         id,
+        loose(title),
         files,
         `+${added} -${removed}`,
         behind || '',

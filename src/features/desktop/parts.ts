@@ -70,6 +70,7 @@ export function createParts(kernel: Kernel, neighbours: Neighbours) {
       type: 'command',
       command,
       cwd: join(kernel.home.files, 'desktops', usable(id, caller).id, 'home'),
+      desktop: records.get(id).title,
     }),
     /** For reads, which take no turn. */
     reader: (id: string, caller: Caller) => sessions.ask(usable(id, caller).id),

@@ -41,8 +41,8 @@ export async function watch(
   /** It follows the picture's bytes, and a round trip to the X server, so a viewer that has it is up to date. */
   async function beat() {
     const at = performance.now();
-    await call('hello', {}, { timeoutMs: STALE_MS }).then(
-      () => picture.isPaused() || tell({ beat: at }),
+    await call('windows', {}, { timeoutMs: STALE_MS }).then(
+      ({ windows }) => picture.isPaused() || tell({ beat: at, isEmpty: windows.length === 0 }),
       () => undefined,
     );
     if (!picture.destroyed) setTimeout(() => void beat(), BEAT_MS).unref();

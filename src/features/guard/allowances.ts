@@ -6,8 +6,12 @@ import { newId } from '../../kernel/ids.ts';
 import { hashOf } from '../../platform/secrets.ts';
 import { titleOf } from '../inbox/index.ts';
 
-export const keyOf = (subject: Subject) =>
-  hashOf(JSON.stringify(subject.type === 'edit' ? ['edit', subject.path] : Object.values(subject)));
+export function keyOf(subject: Subject) {
+  if (subject.type === 'edit') return hashOf(JSON.stringify(['edit', subject.path]));
+  // A desktop is known by its folder, whatever its title.
+  const parts = subject.type === 'command' ? ['command', subject.command, subject.cwd] : Object.values(subject);
+  return hashOf(JSON.stringify(parts));
+}
 
 export function createAllowances(db: Database) {
   const has = (project: string, subject: Subject) =>

@@ -48,7 +48,7 @@ export type Outcome = { refusal?: SkerryError; concern?: string };
 type Consult = (deeds: Deed[], from: Delegate) => Promise<Judgement | undefined>;
 
 function deedsOf(subject: Subject): Deed[] {
-  if (subject.type === 'command') return [subject];
+  if (subject.type === 'command') return [{ type: 'command', command: subject.command, cwd: subject.cwd }];
   return subject.type === 'edit' ? [{ type: 'write', path: subject.path }] : [];
 }
 

@@ -21,7 +21,11 @@ export function startOversight(kernel: Kernel, inbox: Inbox) {
       leases.get(resource).release(caller);
     },
     'control.recover': ({ resource }, { caller }) => leases.get(resource).recover(caller),
-    'activity.list': activity.list,
+    'activity.list'(filters) {
+      const { rows, more } = activity.list(filters);
+      const described = rows.map((row) => (row.target?.startsWith('i_') ? { ...row, item: inbox.describe(row.target) } : row));
+      return { rows: described, more };
+    },
     'activity.verify': activity.verify,
   };
   return { handlers };

@@ -1,6 +1,6 @@
 /** Terminals: their records, their screens and history, and the viewers that watch them. The keeper holds the processes. */
 import type { Caller } from '../../contract/caller.ts';
-import { paletteOf, type Scheme } from '../../contract/palettes.ts';
+import { paletteOf } from '../../contract/palettes.ts';
 import type { Served } from '../../contract/sandbox.ts';
 import type { Kernel } from '../../kernel/kernel.ts';
 import type { Watch } from '../../kernel/streams.ts';
@@ -10,6 +10,7 @@ import { createHandlers } from './handlers.ts';
 import { createPreviews } from './preview.ts';
 import { createRecords } from './records.ts';
 import { recover } from './recovery.ts';
+import { rememberScheme } from './scheme.ts';
 import { writeLauncher } from './shell.ts';
 import { createTerminals, type Confine } from './terminals.ts';
 import { createViewer } from './viewer.ts';
@@ -21,9 +22,9 @@ export { withoutReports } from './sequences.ts';
 const PERSON: Caller = { kind: 'person' };
 
 export async function startTerminals(kernel: Kernel, { current: settings }: SettingsFeature, confine: Confine) {
-  let shown: Scheme = 'dark';
+  const scheme = rememberScheme(kernel);
   const colours = ({ terminalPalette, theme } = settings()) =>
-    paletteOf(terminalPalette, theme === 'system' ? shown : theme);
+    paletteOf(terminalPalette, theme === 'system' ? scheme.get() : theme);
   const isOnDisk = () => settings().historyOnDisk;
   const records = createRecords(kernel);
   const terminals = createTerminals(kernel, records, confine, { colours, isOnDisk });
@@ -49,7 +50,7 @@ export async function startTerminals(kernel: Kernel, { current: settings }: Sett
   const watch: Watch = {
     output: async (id, sink, depth) => createViewer(await terminals.live(id), sink, controlsOf(id), depth),
     preview: async (id, hz, send) => preview(await terminals.live(id), hz, send),
-    setScheme: (given) => void (shown = given),
+    setScheme: scheme.set,
   };
 
   const placeHistory = () => kernel.keeper.request('history', { onDisk: isOnDisk() });

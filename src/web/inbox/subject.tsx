@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Subject } from '../../contract/inbox.ts';
+import { wordsOf } from '../../contract/subject-words.ts';
 import { visible } from '../../contract/visible.ts';
 import { useShortPath } from '../session/session.ts';
 
@@ -24,12 +25,7 @@ export const Verbatim = ({ dim, children }: { dim?: boolean; children: ReactNode
 /** All that would happen. Nothing is cut: what is long wraps and scrolls, and its length is stated. */
 export function SubjectView({ subject }: { subject: Exclude<Subject, { type: 'questions' }> }) {
   const short = useShortPath();
-  const [lead, text] =
-    subject.type === 'command'
-      ? [`Wants to run, in ${short(subject.cwd)}`, subject.command]
-      : subject.type === 'edit'
-        ? [`Wants to edit ${short(subject.path)}`, subject.diff]
-        : [subject.lead, subject.text];
+  const { lead, text } = wordsOf(subject, short);
   const lines = text.trimEnd().split('\n').length;
 
   return (

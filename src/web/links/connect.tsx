@@ -7,7 +7,7 @@ import type { Link } from '../../contract/link.ts';
 import { visible } from '../../contract/visible.ts';
 import { FolderField } from '../launch/folder-field.tsx';
 import { useProject } from '../launch/use-project.ts';
-import { useLoaded } from '../review/use-loaded.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 import { useSession } from '../session/session.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { Choice } from '../ui/choice.tsx';

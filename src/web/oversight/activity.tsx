@@ -1,12 +1,14 @@
 import './oversight.css';
 import { Dialog } from '@base-ui/react/dialog';
 import { useState } from 'react';
-import type { ActivityRow } from '../../contract/activity.ts';
+import type { Workspace } from '../../client/mirror.ts';
+import type { ListedRow } from '../../contract/activity.ts';
 import type { Output } from '../../contract/registry.ts';
 import { visible } from '../../contract/visible.ts';
-import { useSession, useShortPath, useWorkspace } from '../session/session.ts';
-import { useReply } from '../session/use-reply.ts';
+import { byId, useSession, useShortPath, useWorkspace } from '../session/session.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 import { Modal } from '../ui/modal.tsx';
+import { Problem } from '../ui/prose.tsx';
 
 const PAGE_ROWS = 100;
 
@@ -14,20 +16,25 @@ const TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric'
 
 const PERIODS = { 'Any time': '', 'Last hour': '60', 'Last day': '1440' };
 
-function Row({ row: { at, by, name, session, action, steps, target = '', outcome, rule } }: { row: ActivityRow }) {
+/** What an id stands for, for as long as that exists. */
+function titleOf({ agents, terminals, desktops, tabs, runs }: Workspace, id: string) {
+  const titled = byId(agents, id) ?? byId(terminals, id) ?? byId(desktops, id) ?? byId(tabs, id)?.showing;
+  return titled?.title || byId(runs, id)?.name;
+}
+
+function Row({ row: { at, by, name, session, action, steps, target = '', item, outcome, rule } }: { row: ListedRow }) {
   const short = useShortPath();
-  const [who, what] = useWorkspace(({ agents, terminals }) =>
-    [by, target].map((id) => [...agents, ...terminals].find((each) => each.id === id)?.title),
-  );
+  const [title, what = item] = useWorkspace((workspace) => [titleOf(workspace, by), titleOf(workspace, target)]);
+  const person = name ? `${name}, as you` : 'You';
   const time = new Date(at);
   return (
     <tr>
       <td title={time.toLocaleString()}>{TIME.format(time)}</td>
       <td title={session ? `Its session: ${session}` : by}>
-        {visible(by === 'person' ? (name ? `${name}, as you` : 'You') : (who ?? name ?? by))}
+        {visible(by === 'person' ? person : (title ?? name ?? by))}
       </td>
       <td className="mono">{steps ? `${action} (${steps})` : action}</td>
-      <td title={target}>{visible(what ?? short(target))}</td>
+      <td title={visible(item ?? target)}>{visible(what ?? short(target))}</td>
       <td className={outcome === 'begun' ? 'dim' : 'problem'}>
         {[outcome !== 'begun' && outcome.toLowerCase().replace('_', ' '), rule].filter(Boolean).join(': ')}
       </td>
@@ -42,7 +49,7 @@ export function Activity({ onClose }: { onClose: () => void }) {
   const [check, setCheck] = useState<Output<'activity.verify'>>();
   const { by, action, minutes, refused, before } = filters;
   const filter = (change: Partial<typeof filters>) => setFilters({ ...filters, before: 0, ...change });
-  const page = useReply('activity.list', {
+  const { output: page, error } = useLoaded('activity.list', {
     by: by || undefined,
     action: action.trim() || undefined,
     minutes: Number(minutes) || undefined,
@@ -105,6 +112,7 @@ export function Activity({ onClose }: { onClose: () => void }) {
           </tbody>
         </table>
         {page?.rows.length === 0 && <p className="dim">Nothing is recorded that fits these filters.</p>}
+        <Problem text={error} />
       </div>
       <div className="actions">
         <output className={check?.problem ? 'problem' : 'dim'}>

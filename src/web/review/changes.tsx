@@ -12,7 +12,7 @@ import { useDrafts } from './drafts.ts';
 import { FileDiff } from './file-diff.tsx';
 import { FileList } from './file-list.tsx';
 import { Landing } from './landing.tsx';
-import { useLoaded } from './use-loaded.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 
 const SPLIT_KEY = 'skerry.sideBySide';
 

@@ -7,7 +7,7 @@ import { DiffRow } from './diff-row.tsx';
 import type { Drafts } from './drafts.ts';
 import type { Token } from './highlight.ts';
 import { linesOf, sideBySide, type Line, type Row } from './lines.ts';
-import { useLoaded } from './use-loaded.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 
 const LINE_HEIGHT = 20;
 const WHOLE_FILE = 1_000_000;

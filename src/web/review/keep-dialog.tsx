@@ -7,7 +7,7 @@ import { useSubmit } from '../session/use-submit.ts';
 import { Choice } from '../ui/choice.tsx';
 import { Cancel, Modal } from '../ui/modal.tsx';
 import { Problem } from '../ui/prose.tsx';
-import { useLoaded } from './use-loaded.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 
 function choicesFor({ branch }: Pick<Environment, 'branch'> = {}): [Keep, label: string, hint: string][] {
   const all = 'Delete it later with skerry environment remove.';

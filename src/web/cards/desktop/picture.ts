@@ -5,7 +5,7 @@ import { routes } from '../../../contract/routes.ts';
 
 const RETRY_MS = 500;
 
-type Listener = { onFresh(isFresh: boolean): void; onRefused(reason: string): void };
+type Listener = { onFresh(isFresh: boolean): void; onEmpty(isEmpty: boolean): void; onRefused(reason: string): void };
 
 export function showPicture(transport: Transport, id: string, holder: HTMLElement, listener: Listener) {
   let socket: WebSocket | undefined;
@@ -33,7 +33,10 @@ export function showPicture(transport: Transport, id: string, holder: HTMLElemen
       event.stopImmediatePropagation();
       const news = JSON.parse(event.data) as ToCard;
       if ('refused' in news) listener.onRefused(news.refused);
-      else if (hasPicture) setBeat(news.beat);
+      else if (hasPicture) {
+ setBeat(news.beat);
+ listener.onEmpty(news.isEmpty);
+}
     });
     const viewer = Object.assign(new Viewer(frame, socket), { viewOnly: true, background: 'none' });
     const canvas = frame.querySelector('canvas');

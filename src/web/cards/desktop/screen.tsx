@@ -13,18 +13,21 @@ import { Controls } from './controls.tsx';
 import { Gallery } from './gallery.tsx';
 import { showPicture } from './picture.ts';
 
-function Live({ id, width, height, children }: Pick<Desktop, 'id' | 'width' | 'height'> & { children: ReactNode }) {
+type Props = { desktop: Desktop; children: ReactNode };
+
+function Live({ desktop: { id, width, height }, children }: Props) {
   const { transport, toasts } = useSession();
   const hold = useHold(id);
   const holder = useRef<HTMLDivElement>(null);
   const picture = useRef<ReturnType<typeof showPicture>>(undefined);
   const [isFresh, setFresh] = useState<boolean>();
+  const [isEmpty, setEmpty] = useState(false);
   const { lease } = hold;
 
   useEffect(() => {
     if (!holder.current) return undefined;
     const onRefused = (description: string) => toasts.add({ id: `refused ${id}`, description });
-    picture.current = showPicture(transport, id, holder.current, { onFresh: setFresh, onRefused });
+    picture.current = showPicture(transport, id, holder.current, { onFresh: setFresh, onEmpty: setEmpty, onRefused });
     return picture.current.close;
   }, [transport, toasts, id]);
 
@@ -46,6 +49,11 @@ function Live({ id, width, height, children }: Pick<Desktop, 'id' | 'width' | 'h
               {isFresh === undefined ? 'Connecting…' : 'Stale picture: input is ignored'}
             </output>
           )}
+          {isFresh && isEmpty && (
+            <output className="desktop-mark">
+              No app is open. {lease === undefined ? 'Ask an agent, or take over to open one.' : 'Choose one below.'}
+            </output>
+          )}
         </div>
       </div>
       <footer className="desktop-bar">
@@ -57,34 +65,35 @@ function Live({ id, width, height, children }: Pick<Desktop, 'id' | 'width' | 'h
   );
 }
 
-export function DesktopScreen({ id }: { id: string }) {
+function Idle({ desktop: { id, status, problem }, children }: Props) {
   const { attempt } = useSession();
+  return (
+    <div className="desktop-idle">
+      <p>{status === 'starting' ? 'Starting…' : visible(problem ?? 'This desktop has stopped. Its files are kept.')}</p>
+      {status === 'stopped' && (
+        <button className="button nodrag" onClick={() => void attempt('desktop.start', { id })}>
+          <Play size={14} /> Start
+        </button>
+      )}
+      {children}
+    </div>
+  );
+}
+
+export function DesktopScreen({ id }: { id: string }) {
   const desktop = useWorkspace(({ desktops }) => byId(desktops, id));
   const [isPast, setPast] = useState(false);
   if (!desktop) return null;
-  const { status, problem, width, height } = desktop;
-  const toGallery = <IconButton icon={Images} label="Past screenshots" onClick={() => setPast(true)} />;
+  const Present = desktop.status === 'running' ? Live : Idle;
 
   return (
     <div className="desktop-screen">
       {isPast ? (
         <Gallery id={id} onClose={() => setPast(false)} />
-      ) : status === 'running' ? (
-        <Live id={id} width={width} height={height}>
-          {toGallery}
-        </Live>
       ) : (
-        <div className="desktop-idle">
-          <p>
-            {status === 'starting' ? 'Starting…' : visible(problem ?? 'This desktop has stopped. Its files are kept.')}
-          </p>
-          {status === 'stopped' && (
-            <button className="button nodrag" onClick={() => void attempt('desktop.start', { id })}>
-              <Play size={14} /> Start
-            </button>
-          )}
-          {toGallery}
-        </div>
+        <Present desktop={desktop}>
+          <IconButton icon={Images} label="Past screenshots" onClick={() => setPast(true)} />
+        </Present>
       )}
     </div>
   );

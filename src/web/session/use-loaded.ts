@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../contract/errors.ts';
 import type { ActionName, Input, Output } from '../../contract/registry.ts';
-import { useReach, useSession } from '../session/session.ts';
+import { useReach, useSession } from './session.ts';
 
 /** Asks again whenever the input or `version` changes. The last reply stays until the next comes, so nothing flickers. */
 export function useLoaded<Name extends ActionName>(name: Name, input: Input<Name>, version?: string) {
