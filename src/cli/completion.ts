@@ -1,8 +1,8 @@
 /** Shell completion. The scripts only ask `skerry __complete`, so they never go out of date. */
 import type { Command } from 'commander';
 import { manifest } from 'virtual:manifest';
-import { flagOf } from './action-commands.ts';
 import { call } from './daemon-address.ts';
+import { flagOf } from './fields.ts';
 
 export const SCRIPTS: Record<string, string> = {
   bash: `_skerry() { local IFS=$'\\n'; COMPREPLY=($(skerry __complete -- "\${COMP_WORDS[@]:1:COMP_CWORD}")); }
@@ -15,10 +15,14 @@ complete -c skerry -l cwd -x -a '(__fish_complete_directories)'`,
 
 async function idsFor(noun: string) {
   if (noun === 'link') return (await call('link.list', {})).links.map(({ id }) => id);
-  const { agents, terminals, items, cards } = await call('workspace.state', {});
+  const { agents, terminals, items, cards, tabs, desktops, runs } = await call('workspace.state', {});
   const lists: Record<string, { id: string }[]> = {
     agent: agents,
+    review: agents,
     terminal: terminals,
+    browser: tabs,
+    desktop: desktops,
+    workflow: runs,
     inbox: items,
     card: cards,
     attach: [...agents, ...terminals],
@@ -26,11 +30,14 @@ async function idsFor(noun: string) {
   return (lists[noun] ?? []).map(({ id }) => id);
 }
 
-async function candidates(program: Command, words: string[], current: string) {
-  let command = program;
-  const rest = [...words];
-  for (let next; (next = command.commands.find((each) => each.name() === rest[0])); rest.shift()) command = next;
+/** The command that the first words name, and the words after them. */
+function descend(command: Command, words: string[]): [Command, string[]] {
+  const next = command.commands.find((each) => each.name() === words[0]);
+  return next ? descend(next, words.slice(1)) : [command, words];
+}
 
+async function candidates(program: Command, words: string[], current: string) {
+  const [command, rest] = descend(program, words);
   const help = command.createHelp();
   if (current.startsWith('-')) return help.visibleOptions(command).flatMap(({ long }) => long ?? []);
   if (command.commands.length > 0)

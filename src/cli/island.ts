@@ -23,10 +23,11 @@ const logPath = join(home.logs, 'island.log');
 /** The shell inherits the lock, so the pid in a file that is locked is the shell's. It is written once that is ready. */
 function signalShell(signal: NodeJS.Signals) {
   const pid = Number(readIfPresent(lockPath)?.toString());
-  const lock = pid ? openLock(lockPath) : undefined;
-  if (lock !== undefined) closeSync(lock);
-  else if (pid) signalAll([pid], signal);
-  return Boolean(pid) && lock === undefined;
+  if (!pid) return false;
+  const lock = openLock(lockPath);
+  if (lock === undefined) signalAll([pid], signal);
+  else closeSync(lock);
+  return lock === undefined;
 }
 
 export const closeIsland = () => signalShell('SIGTERM');

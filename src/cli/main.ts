@@ -58,13 +58,17 @@ function createProgram() {
 }
 
 function fail(error: unknown) {
-  if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : 2);
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
   const failure = failureOf(error);
   if (args.includes('--json')) print(JSON.stringify(failure));
   else process.stderr.write(`skerry: ${visible(failure.message)}\n`);
-  return void (process.exitCode = 1);
+  process.exitCode = 1;
 }
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => (hasCode(error, 'EPIPE') ? process.exit(0) : fail(error)));
-(args.length === 0 ? openView() : createProgram().parseAsync(args, { from: 'user' })).catch(fail);
+const work = args.length === 0 ? openView() : createProgram().parseAsync(args, { from: 'user' });
+work.catch(fail);

@@ -5,7 +5,7 @@ import type { Profile } from '../contract/caller.ts';
 import { HOSTS, type HostId } from '../contract/provider-names.ts';
 import type { Wish } from './connect.ts';
 import { call } from './daemon-address.ts';
-import { jsonCommand, print, report, shortPath, table, type Json } from './format.ts';
+import { jsonCommand, print, report, type Json } from './format.ts';
 
 function parsePort(text: string) {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
@@ -49,38 +49,6 @@ async function island(options: Json & { close?: boolean }) {
   );
 }
 
-async function status(options: Json) {
-  const [daemon, { agents, terminals, items, stopped }] = await Promise.all([
-    call('daemon.status', {}),
-    call('workspace.state', {}),
-  ]);
-  const counts = {
-    agents: agents.filter(({ running }) => running).length,
-    working: agents.filter((agent) => agent.status === 'working').length,
-    terminals: terminals.filter((terminal) => terminal.status === 'running' && !terminal.agentId).length,
-    items: items.length,
-  };
-  const rows = [
-    ['Skerry', `${daemon.version}, running at ${daemon.url}`],
-    ['Home', shortPath(daemon.home)],
-    ['Processes', `daemon ${daemon.pid}, keeper ${daemon.keeperPid}`],
-    [
-      'Agents',
-      stopped
-        ? { text: 'all stopped; `skerry control resume` lifts this', colour: 'red' as const }
-        : `${counts.agents} running, ${counts.working} working`,
-    ],
-    ['Terminals', `${counts.terminals} running`],
-    [
-      'Inbox',
-      counts.items > 0
-        ? { text: `${counts.items} waiting for you; see \`skerry inbox list\``, colour: 'yellow' as const }
-        : 'empty',
-    ],
-  ];
-  report(options, { ...daemon, ...counts, stopped }, table([], rows));
-}
-
 export function addWorkCommands(program: Command) {
   program
     .command('open')
@@ -90,11 +58,8 @@ export function addWorkCommands(program: Command) {
     .option('--json', 'Print the link as JSON')
     .action((view: 'canvas' | 'island' | undefined, options: Json) => openView(view, options));
 
-  program
-    .command('island')
-    .description('Open the island in its native window; again, to show or hide it')
+  jsonCommand(program, 'island', 'Open the island in its native window; again, to show or hide it')
     .option('--close', 'Close that window')
-    .option('--json', 'Print the result as JSON')
     .action(island);
 
   for (const [provider, name] of Object.entries(manifest.providers)) {
@@ -128,7 +93,9 @@ export function addLifeCommands(program: Command) {
       );
     });
 
-  jsonCommand(program, 'status', 'Say what runs').action(status);
+  jsonCommand(program, 'status', 'Say what runs').action(async (options: Json) =>
+    (await import('./status.ts')).printStatus(options),
+  );
 
   jsonCommand(program, 'restart', 'Start a new daemon; terminals and agents run on').action(async (options: Json) => {
     const daemon = await (await import('./life.ts')).restart();
@@ -166,14 +133,11 @@ export function addIntegrationCommands(program: Command) {
     .addOption(profileOption())
     .action(async (options: { as?: string; profile?: Profile }) => (await import('./mcp.ts')).serveMcp(options));
 
-  program
-    .command('connect')
-    .description('Print, install or remove the MCP entry for an agent host outside Skerry')
+  jsonCommand(program, 'connect', 'Print, install or remove the MCP entry for an agent host outside Skerry')
     .addArgument(new Argument('[host]').choices(Object.keys(HOSTS)))
     .addOption(new Option('--install', "Add it to the host's settings").conflicts('remove'))
     .option('--remove', 'Take it out again')
     .addOption(profileOption())
-    .option('--json', 'Print the result as JSON')
     .action(async (host: HostId | undefined, options: Json & Wish) => {
       const { reply, text } = (await import('./connect.ts')).connect(host, options);
       report(options, reply, text);

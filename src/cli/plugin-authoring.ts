@@ -37,7 +37,9 @@ export function createPlugin(given: string) {
 /** Running this is the person's consent to each version that they save, for as long as it runs. */
 export async function develop(given: string) {
   const source = resolve(given);
-  let [id, log, isChanged] = ['', '', true];
+  let id = '';
+  let log = '';
+  let isChanged = true;
 
   async function load() {
     const installed = await call('plugin.install', { source });

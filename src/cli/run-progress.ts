@@ -4,12 +4,13 @@ import type { Run } from '../contract/workflow.ts';
 import { call } from './daemon-address.ts';
 import { paint } from './format.ts';
 
+/** Each is a key and its text. A key is printed once. */
 function linesOf({ phases, active, failures, log, tokens, costUsd }: Run) {
   const cost = [tokens && `${tokens} tokens`, costUsd && `$${costUsd.toFixed(2)}`].filter(Boolean).join(', ');
   return [
     ...log.map((line) => [`log ${line}`, paint('dim', visible(line))]),
-    ...active.map(({ label, agentId }) =>
-      agentId ? [agentId, `${paint('green', '●')} ${visible(label)}  ${paint('dim', agentId)}`] : [],
+    ...active.flatMap(({ label, agentId }) =>
+      agentId ? [[agentId, `${paint('green', '●')} ${visible(label)}  ${paint('dim', agentId)}`]] : [],
     ),
     ...active
       .filter(({ asks }) => asks)
@@ -29,7 +30,7 @@ function linesOf({ phases, active, failures, log, tokens, costUsd }: Run) {
 }
 
 export async function followRun(id: string) {
-  const printed = new Set<string | undefined>([undefined]);
+  const printed = new Set<string | undefined>();
   const { seq, runs } = await call('workspace.state', {});
   let since = seq;
   for (let run = runs.find((each) => each.id === id); run;) {

@@ -61,5 +61,5 @@ export function view(skerry, id: string, depth?: number) {
     },
     depth,
   );
-  return Object.assign(seen, watching, { setScheme: streams.setScheme });
+  return Object.assign(seen, watching, { setScheme: streams.setScheme, close: streams.close });
 }

@@ -232,7 +232,11 @@ describe('with two providers', () => {
     await dialog.getByRole('textbox', { name: 'Prompt' }).fill(prompt);
     await page.keyboard.press('Enter');
     const reviews = async () => (await skerry.call('review.list', {})).reviews;
-    await expect.poll(reviews).toMatchObject([1, 2].map(() => ({ title: expect.stringContaining('Name the place'), files: 1, collisions: [] })));
+    await expect
+      .poll(reviews)
+      .toMatchObject(
+        [1, 2].map(() => ({ title: expect.stringContaining('Name the place'), files: 1, collisions: [] })),
+      );
     const { agents } = await skerry.call('agent.list', {});
     const [claude, codex] = ['claude', 'codex'].map((name) => agents.find(({ provider }) => provider === name));
     await expect(skerry.call('trial.keep', { id: codex.id })).rejects.toThrow(/Uncommitted: total.js.*--others/);

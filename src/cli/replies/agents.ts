@@ -67,7 +67,6 @@ export const agentReplies: Replies = {
   'agent.wait': ({ status, detail, timedOut }) =>
     table([], [[statusCell(status), detail, timedOut ? '(the time ran out)' : '']]),
   'lead.start': ({ id }) => id,
-  'lead.scan': ({ view }) => visible(view),
   'chat.list': ({ lines }) =>
     lines
       .map(

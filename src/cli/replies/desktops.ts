@@ -28,6 +28,15 @@ const dealsText = ({ items }: Output<'desktop.cleanup'>) =>
 const statusOf = ({ status, exitCode, left }: Job) =>
   [status, exitCode, left && `(still running: ${left.join(' ')})`].filter((word) => word !== undefined).join(' ');
 
+/** The outcome has a line of its own, also after output that does not end its last. */
+const withOutcome = (output: string, outcome: string) =>
+  [visible(output).trimEnd(), outcome].filter(Boolean).join('\n');
+
+function ranText({ output, exitCode, timedOut }: Output<'desktop.run'>) {
+  if (timedOut) return withOutcome(output, 'It ran out of time, and was ended.');
+  return withOutcome(output, exitCode ? `It exited with ${exitCode}.` : '');
+}
+
 function setupText({ ready, problem, command, removal }: Output<'desktop.setup'>) {
   const again =
     command && `${ready ? 'To bring it up to date' : 'To set it up, or to finish doing so'}, run:\n  ${command}`;
@@ -66,8 +75,7 @@ export const desktopReplies: Replies = {
       'No desktops. Start one with `skerry desktop start`.',
     ),
   'desktop.rollback': dealsText,
-  'desktop.run': ({ output, exitCode, timedOut }) =>
-    `${visible(output)}${timedOut ? 'It ran out of time, and was ended.' : exitCode ? `It exited with ${exitCode}.` : ''}`.trimEnd(),
+  'desktop.run': ranText,
   'desktop.screenshot': seenText,
   'desktop.setup': setupText,
   'desktop.start': ({ id }) => id,
@@ -113,5 +121,5 @@ export const desktopReplies: Replies = {
     ),
   'job.start': ({ job }) => job,
   'job.stop': statusOf,
-  'job.wait': (job) => `${visible(job.output)}${statusOf(job)}`,
+  'job.wait': (job) => withOutcome(job.output, statusOf(job)),
 };

@@ -1,6 +1,5 @@
 import { renderUnicodeCompact } from 'uqr';
 import { routeOf } from '../../contract/device-route.ts';
-import { visible } from '../../contract/visible.ts';
 import { paint, table } from '../format.ts';
 import type { Replies } from './index.ts';
 
@@ -28,7 +27,7 @@ export const deviceReplies: Replies = {
             ['ID', 'NAME', 'GRANTS', 'PUSH', 'CONNECTED'],
             devices.map(({ id, name, grants, notified, seenAt }) => [
               id,
-              visible(name),
+              name,
               grants.join(', '),
               notified ? 'on' : 'off',
               new Date(seenAt).toLocaleString(),

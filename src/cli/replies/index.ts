@@ -1,4 +1,4 @@
-/** Each action's reply, for people. An action that is not listed prints its fields. */
+/** Each action's reply, for people. An action that is not listed prints its `view`, or else its fields. */
 import type { ActionName, Output } from '../../contract/registry.ts';
 import { visible } from '../../contract/visible.ts';
 import { table } from '../format.ts';

@@ -3,12 +3,8 @@ import { table } from '../format.ts';
 import type { Replies } from './index.ts';
 
 export const pluginReplies: Replies = {
-  'plugin.install': ({ view }) => visible(view),
-  'plugin.update': ({ view }) => visible(view),
-  'plugin.module': ({ view }) => visible(view),
   'plugin.enable': ({ note = '' }) => visible(note),
   'plugin.log': ({ text }) => visible(text.trimEnd()),
-  'plugin.call': ({ view }) => visible(view),
   'plugin.tools': ({ tools }) =>
     table(
       ['TOOL', 'DESCRIPTION'],

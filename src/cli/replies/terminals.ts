@@ -17,9 +17,9 @@ export const terminalsText = ({ terminals }: Output<'terminal.list'>) =>
 
 function waitedText({ timedOut, found, exitCode }: Output<'terminal.wait'>) {
   if (timedOut) return 'The time ran out.';
-  return found
-    ? 'The text appeared.'
-    : `The program exited${exitCode === undefined ? '' : ` with ${exitCode}`}${found === false ? ', and the text never appeared' : ''}.`;
+  if (found) return 'The text appeared.';
+  const exited = exitCode === undefined ? 'The program exited' : `The program exited with ${exitCode}`;
+  return found === false ? `${exited}, and the text never appeared.` : `${exited}.`;
 }
 
 export const matchesText = ({ matches, more }: { matches: { id: string; text: string }[]; more: boolean }) =>

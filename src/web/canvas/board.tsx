@@ -27,6 +27,7 @@ function createNodes() {
     const className = selected ? 'chosen' : '';
     const known = nodes.get(card);
     if (known?.className === className) return known;
+    const layer = lifted ? 2 * LAYER : LAYER;
     const node = {
       id,
       type: kind,
@@ -34,7 +35,7 @@ function createNodes() {
       width,
       height,
       measured: { width, height },
-      zIndex: z + (kind === 'region' ? 0 : lifted ? 2 * LAYER : LAYER),
+      zIndex: kind === 'region' ? z : z + layer,
       className,
       dragHandle: '.card-grip',
       data: NO_DATA,

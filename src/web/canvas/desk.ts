@@ -108,8 +108,10 @@ export function createDesk(session: Session, flow: ReactFlowInstance) {
     },
     newRegion(at?: Point) {
       const around = targets().map(({ id }) => id);
-      const where = around.length > 0 ? { around } : (at ?? (cardAtHand() ? {} : inMiddle(NEW_SIZES.region)));
-      return draw('region', attempt('region.add', { name: 'Region', ...where }));
+      const add = (where?: object) => draw('region', attempt('region.add', { name: 'Region', ...where }));
+      if (around.length > 0) return add({ around });
+      // Among cards, the daemon finds it a free place.
+      return add(at ?? (cardAtHand() ? undefined : inMiddle(NEW_SIZES.region)));
     },
     /** Several chosen cards, or a chosen region, or else everything. */
     tidyUp() {

@@ -101,10 +101,9 @@ export function boardEvents(desk: Desk): ReactFlowProps {
       const card = camera.zoom() >= FAR_ZOOM && arrangement.find(cardOf(event));
       const wanted = session.store.getState().workspace.settings.focusOnHover && event.buttons === 0 && !event.shiftKey;
       if (!wanted || !card || card.kind === 'region' || cardElement(card.id)?.matches(':focus-within')) return;
-      hover = setTimeout(
-        () => document.querySelector('.dialog, .popup') ?? arrangement.cue(card.id, { type: 'visited' }),
-        HOVER_MS,
-      );
+      hover = setTimeout(() => {
+        if (!document.querySelector('.dialog, .popup')) arrangement.cue(card.id, { type: 'visited' });
+      }, HOVER_MS);
     },
     onPointerLeave: () => clearTimeout(hover),
   };

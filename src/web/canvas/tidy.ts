@@ -23,7 +23,8 @@ function inReadingOrder(groups: Group[]) {
 }
 
 /** Regions lead and notes follow, so that the rows of cards between them stay even. */
-const rankOf = ({ cards: [card] }: Group) => (card?.kind === 'region' ? 0 : card?.kind === 'note' ? 2 : 1);
+const RANKS: Partial<Record<Card['kind'], number>> = { region: -1, note: 1 };
+const rankOf = ({ cards: [card] }: Group) => (card && RANKS[card.kind]) ?? 0;
 
 /** Rows flow past what is much taller, as text does past a picture. */
 function pack(groups: Group[]) {
@@ -34,14 +35,23 @@ function pack(groups: Group[]) {
   const row: Point[] = [];
   let y = 0;
 
+  /** Goes down and to the left until the box has room. It stops beside a box that still reaches well below it. */
+  function wrapFor(box: Box) {
+    let hasWrapped = false;
+    for (let last = row.at(-1); last; last = row.at(-1)) {
+      const isFull = last.x + box.width / 3 > widest;
+      const endsAbove = hasWrapped && last.y < y + box.height / 2;
+      if (!isFull && !endsAbove) return;
+      y = Math.max(y, last.y);
+      row.pop();
+      hasWrapped = true;
+    }
+  }
+
   return inReadingOrder(groups)
     .sort((a, b) => rankOf(a) - rankOf(b))
     .flatMap(({ box, cards }) => {
-      for (let last = row.at(-1), wrapped = false; last; row.pop(), last = row.at(-1), wrapped = true) {
-        const isFull = last.x + box.width / 3 > widest;
-        if (!isFull && !(wrapped && last.y < y + box.height / 2)) break;
-        y = Math.max(y, last.y);
-      }
+      wrapFor(box);
       const x = row.at(-1)?.x ?? 0;
       row.push({ x: x + box.width + GAP, y: y + box.height + GAP });
       return cards.map((card) => ({ ...card, x: card.x - box.x + corner.x + x, y: card.y - box.y + corner.y + y }));

@@ -1,23 +1,23 @@
-import { CirclePause, Download, FileDiff, MessageCircle, Pin, PinOff, Search, SquareTerminal } from 'lucide-react';
+import { MessageCircle, SquareTerminal } from 'lucide-react';
 import { use, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Agent } from '../../contract/agent.ts';
 import { briefDetail } from '../../contract/narration.ts';
 import type { Terminal } from '../../contract/terminal.ts';
-import { download } from '../chat/download.ts';
+import { folderOf } from '../chat/place.ts';
 import { Standing } from '../chat/standing.tsx';
 import { usageText } from '../chat/usage.ts';
 import type { Sought } from '../chat/use-sought.ts';
 import { useDecorations } from '../plugins/decorations.ts';
 import { changesText } from '../review/counts.tsx';
-import { KeepDialog } from '../review/keep-dialog.tsx';
 import { Collisions, Workplace } from '../review/workplace.tsx';
 import { byId, useSession, useShortPath, useWorkspace } from '../session/session.ts';
 import { PROFILES } from '../ui/profiles.ts';
 import { AGENT_LOOKS } from '../ui/status.tsx';
 import { AgentChat } from './agent-chat.tsx';
+import { AgentMenu } from './agent-menu.tsx';
 import { CardFrame, type Fact } from './card-frame.tsx';
-import { CardMenu, endingVerbs, MenuHostContext, type Verb } from './card-menu.tsx';
+import { MenuHostContext } from './card-menu.tsx';
 import { useCuedTerminal, type CardProps, type Cue } from './cue.ts';
 import { sandboxFacts } from './sandbox-facts.ts';
 import { TerminalView } from './terminal/terminal-view.tsx';
@@ -34,61 +34,6 @@ function placeFacts({ cwd, running, sandbox, environment }: Agent, ports?: Termi
   return [
     { text: 'Not sandboxed', hint: `It can reach whatever its user can in ${environment.label}, beyond ${cwd} too.` },
   ];
-}
-
-type MenuProps = { agent: Agent; find?: () => void; review?: () => void; turn: Verb };
-
-function AgentMenu({ agent, find, review, turn }: MenuProps) {
-  const { id, title, running, status, environment } = agent;
-  const [isRemoving, setRemoving] = useState(false);
-  // Nothing of Skerry's is kept on an SSH host.
-  const asksWhatToKeep = environment !== undefined && environment.kind !== 'ssh';
-  const { call, attempt } = useSession();
-  const { verbs } = useDecorations(id);
-  const restore = useWorkspace(({ terminals }) => byId(terminals, agent.terminalId)?.restore);
-  const inTurn = status === 'working' || status === 'needs-you';
-  const ending = running ? 'This ends the agent and whatever it is doing. ' : '';
-  return (
-    <>
-      <CardMenu
-        title={title}
-        rename={(renamed) => call('agent.rename', { id, title: renamed })}
-        verbs={[
-          turn,
-          find !== undefined && { name: 'Find', icon: Search, run: find },
-          review !== undefined && { name: 'Review changes', icon: FileDiff, run: review },
-          inTurn && { name: 'Interrupt', icon: CirclePause, run: () => attempt('agent.interrupt', { id }) },
-          {
-            name: 'Export as Markdown',
-            icon: Download,
-            run: () => attempt('agent.export', { id }).then((reply) => reply && download(`${title}.md`, reply.text)),
-          },
-          running && {
-            name: restore ? 'Leave ended after a reboot' : 'Continue after a reboot',
-            icon: restore ? PinOff : Pin,
-            run: () => attempt('terminal.keep', { id: agent.terminalId, restore: !restore }),
-          },
-          ...verbs,
-          ...endingVerbs({
-            running,
-            ending,
-            close: () => attempt('agent.close', { id }),
-            remove: () => (asksWhatToKeep ? setRemoving(true) : attempt('agent.remove', { id })),
-            asksItself: asksWhatToKeep,
-          }),
-        ]}
-      />
-      {isRemoving && (
-        <KeepDialog
-          title={`Remove “${title}”?`}
-          lead={`${ending}Its card and history are deleted.`}
-          agents={[agent]}
-          remove={(keep) => call('agent.remove', { id, keep })}
-          onClose={() => setRemoving(false)}
-        />
-      )}
-    </>
-  );
 }
 
 /** Whether the card shows its terminal or its chat, once the person or a search has chosen. */
@@ -119,7 +64,7 @@ export function AgentCard({ id, cue }: CardProps) {
   const { name, hint } = PROFILES[agent.profile];
   const isChat = (shown.face ?? agent.face) === 'chat';
   const { environment } = agent;
-  const folder = environment?.remote ? agent.cwd : short(environment?.project ?? agent.cwd);
+  const folder = folderOf(agent, short);
   const openReview = () => void attempt('review.open', { id }).then((card) => card && host?.visit(card.id));
   async function openPort(port: number) {
     const opened = await attempt('browser.open', { url: `http://localhost:${port}/` });

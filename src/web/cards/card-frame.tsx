@@ -20,6 +20,22 @@ type Props = {
   children: ReactNode;
 };
 
+function FactText({ text, href, run }: Fact) {
+  if (href)
+    return (
+      <a className="nodrag" href={href} target="_blank" rel="noreferrer">
+        {text}
+      </a>
+    );
+  if (run)
+    return (
+      <button className="nodrag" onClick={run}>
+        {text}
+      </button>
+    );
+  return visible(text);
+}
+
 export function CardFrame({ mark, title, facts, look, step, menu, onEnter, children }: Props) {
   const name = visible(title);
 
@@ -43,19 +59,9 @@ export function CardFrame({ mark, title, facts, look, step, menu, onEnter, child
           {name}
         </h2>
         <ul className="card-facts">
-          {facts.map(({ text, hint, href, run }) => (
-            <li key={text} className="truncate" title={hint}>
-              {href ? (
-                <a className="nodrag" href={href} target="_blank" rel="noreferrer">
-                  {text}
-                </a>
-              ) : run ? (
-                <button className="nodrag" onClick={run}>
-                  {text}
-                </button>
-              ) : (
-                visible(text)
-              )}
+          {facts.map((fact) => (
+            <li key={fact.text} className="truncate" title={fact.hint}>
+              <FactText {...fact} />
             </li>
           ))}
         </ul>

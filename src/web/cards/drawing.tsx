@@ -2,10 +2,11 @@
 import './drawing.css';
 import type { KeyboardEvent, ReactNode } from 'react';
 import type { Colour } from '../../contract/card.ts';
+import { isForInputMethod } from '../ui/input-method.ts';
 
 function onKeyDown(event: KeyboardEvent<HTMLElement>) {
   const { key, target, currentTarget, nativeEvent } = event;
-  if (nativeEvent.isComposing) return;
+  if (isForInputMethod(nativeEvent)) return;
   if (key === 'Enter' && target === currentTarget) currentTarget.querySelector<HTMLElement>('input, textarea')?.focus();
   else if (key === 'Escape' || (key === 'Enter' && target instanceof HTMLInputElement))
     currentTarget.focus({ preventScroll: true });

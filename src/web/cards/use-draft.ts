@@ -57,6 +57,8 @@ export function useDraft<Field extends HTMLInputElement | HTMLTextAreaElement>(
       setDraft(value);
       saveSoon(value);
     },
-    onBlur: () => void (draft === undefined || flush(draft)),
+    onBlur() {
+      if (draft !== undefined) void flush(draft);
+    },
   };
 }

@@ -1,5 +1,11 @@
 import type { Agent } from '../../contract/agent.ts';
 
-/** Where an agent works, in one line. A worktree is known by its project and its branch, and not by its own folder. */
-export const placeOf = ({ cwd, environment }: Agent, short: (path: string) => string) =>
-  [environment?.remote ? cwd : short(environment?.project ?? cwd), environment?.label].filter(Boolean).join(' · ');
+type Short = (path: string) => string;
+
+/** A worktree is known by its project, and not by its own folder. */
+export const folderOf = ({ cwd, environment }: Agent, short: Short) =>
+  environment?.remote ? cwd : short(environment?.project ?? cwd);
+
+/** Where an agent works, in one line. */
+export const placeOf = (agent: Agent, short: Short) =>
+  [folderOf(agent, short), agent.environment?.label].filter(Boolean).join(' · ');

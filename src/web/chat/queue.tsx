@@ -1,28 +1,18 @@
 import { Clock, X } from 'lucide-react';
-import { useEffect, useState } from 'react';
 import type { Agent } from '../../contract/agent.ts';
-import type { Output } from '../../contract/registry.ts';
 import { visible } from '../../contract/visible.ts';
 import { useMay } from '../session/may.ts';
 import { useSession } from '../session/session.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 
 /** The messages that wait for an agent. Each can be taken back. */
 export function Queue({ agent }: { agent: Agent }) {
-  const { call, attempt } = useSession();
-  const [messages, setMessages] = useState<Output<'agent.queue'>['messages']>([]);
+  const { attempt } = useSession();
   const mayUnsend = useMay('agent.unsend');
   const { id, queued } = agent;
-
-  useEffect(() => {
-    const superseded = new AbortController();
-    // The list is read again at the agent's next change, so a failure needs no report.
-    call('agent.queue', { id: agent.id }, superseded.signal).then(
-      (reply) => setMessages(reply.messages),
-      () => undefined,
-    );
-    return () => superseded.abort();
-  }, [call, agent]);
+  // The list is read again at the agent's next change, so a failure needs no report.
+  const messages = useLoaded('agent.queue', { id }, JSON.stringify(agent)).output?.messages ?? [];
 
   return (
     <ul className="queue" aria-label={queued === 1 ? '1 message waits' : `${queued} messages wait`}>

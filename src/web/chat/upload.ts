@@ -1,13 +1,6 @@
 import { MAX_DROP_PART_BYTES, MAX_DROPPED_BYTES } from '../../contract/limits.ts';
 import type { Session } from '../session/session.ts';
-
-const base64Of = (blob: Blob) =>
-  new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.addEventListener('load', () => resolve((reader.result as string).split(',')[1] ?? ''));
-    reader.addEventListener('error', () => reject(new Error('It could not be read. Drop files, not folders.')));
-    reader.readAsDataURL(blob);
-  });
+import { base64Of } from '../ui/base64.ts';
 
 /** Stores a file where the programs of that terminal can read it. */
 export async function upload({ call }: Session, id: string, file: File) {
@@ -15,8 +8,9 @@ export async function upload({ call }: Session, id: string, file: File) {
   let stored: { path: string; quoted: string } | undefined;
   let at = 0;
   do {
-    const data = await base64Of(file.slice(at, (at += MAX_DROP_PART_BYTES)));
+    const data = await base64Of(file.slice(at, at + MAX_DROP_PART_BYTES));
     stored = await call('terminal.drop', { id, name: file.name, data, appendTo: stored?.path });
+    at += MAX_DROP_PART_BYTES;
   } while (at < file.size);
   return stored;
 }

@@ -15,7 +15,8 @@ export type Bindable = {
 
 export function presetOf(chosen: Settings['keyPreset'], userAgent: string): Preset {
   if (chosen !== 'auto') return chosen;
-  return /Mac|iP(hone|ad)/.test(userAgent) ? 'macos' : userAgent.includes('Windows') ? 'windows' : 'linux';
+  if (/Mac|iP(hone|ad)/.test(userAgent)) return 'macos';
+  return userAgent.includes('Windows') ? 'windows' : 'linux';
 }
 
 /** The person's chords are bound first, so that a preset's gives way to them. */

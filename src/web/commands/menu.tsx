@@ -1,11 +1,17 @@
 import './commands.css';
 import { Menu } from '@base-ui/react/menu';
 import { useState } from 'react';
+import type { Card } from '../../contract/card.ts';
 import { useDesk } from '../canvas/desk.ts';
 import type { Command } from './command.ts';
 import { Shortcut, useBindings } from './shortcuts.tsx';
 import { availableCommands } from './table.ts';
 import { useLeave } from './use-leave.ts';
+
+function menuFor([first, second]: Card[]) {
+  if (!first) return 'ground';
+  return second || first.kind === 'region' ? 'group' : 'card';
+}
 
 /** The one menu: of what is chosen, or else of the bare canvas. */
 export function CanvasMenu({ anchor, align }: { anchor: DOMRect; align: 'start' | 'end' }) {
@@ -13,8 +19,7 @@ export function CanvasMenu({ anchor, align }: { anchor: DOMRect; align: 'start' 
   const bindings = useBindings();
   const leave = useLeave();
   const [commands] = useState(() => {
-    const [first, second] = desk.arrangement.targets();
-    const menu = !first ? 'ground' : second || first.kind === 'region' ? 'group' : 'card';
+    const menu = menuFor(desk.arrangement.targets());
     return availableCommands(desk).filter(({ menus }) => menus?.includes(menu));
   });
   const swatches = commands.filter(({ colour }) => colour);

@@ -2,15 +2,8 @@ import { ImagePlus, Trash2 } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { MAX_PICTURE_BYTES } from '../../contract/limits.ts';
 import { useSession, useWorkspace } from '../session/session.ts';
+import { base64Of } from '../ui/base64.ts';
 import { IconButton } from '../ui/icon-button.tsx';
-
-const base64Of = (file: File) =>
-  new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).replace(/^[^,]*,/, ''));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
 
 /** The picture has no address of its own: it comes over the signed-in socket, and is only ever shown as an image. */
 export function Picture() {

@@ -2,11 +2,10 @@ import { StickyNote } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Agent } from '../../contract/agent.ts';
 import { briefDetail } from '../../contract/narration.ts';
-import { pluginName } from '../../contract/permissions.ts';
 import { visible } from '../../contract/visible.ts';
 import { isNarrow, useDesk } from '../canvas/desk.ts';
 import { useShown, type Providers } from '../launch/providers.tsx';
-import { PluginFrame } from '../plugins/frame.tsx';
+import { PluginFrame, useSurfaces } from '../plugins/frame.tsx';
 import { useWorkspace } from '../session/session.ts';
 import { Mark } from '../ui/mark.tsx';
 import { AGENT_LOOKS, Status } from '../ui/status.tsx';
@@ -15,7 +14,10 @@ import { Picture } from './picture.tsx';
 import { useNow } from './use-now.ts';
 
 /** Other changes of status leave the order alone, or the list would never hold still. */
-const rank = ({ status, running }: Agent) => (status === 'needs-you' ? 0 : running ? 1 : 2);
+function rank({ status, running }: Agent) {
+  if (status === 'needs-you') return 0;
+  return running ? 1 : 2;
+}
 
 function Agents() {
   const { panels, turnTo } = useDesk();
@@ -114,11 +116,8 @@ const OfPlugin = ({ kind }: { kind: string }) => <PluginFrame name={kind} />;
 
 /** Every widget that Home can have now, by its kind. */
 export function useWidgets(): Record<string, Offer> {
-  const plugins = useWorkspace((workspace) => workspace.plugins.filter(({ enabled }) => enabled));
-  const added = plugins.flatMap(({ id, manifest }) =>
-    manifest.surfaces
-      .filter(({ kind }) => kind === 'home')
-      .map((surface) => [pluginName(id, surface.id), { name: surface.title, columns: 2, Body: OfPlugin }] as const),
+  const added = useSurfaces('home').map(
+    ({ name, title }) => [name, { name: title, columns: 2, Body: OfPlugin }] as const,
   );
   return { ...BUILT_IN, ...Object.fromEntries(added) };
 }

@@ -7,6 +7,7 @@ import { useMay } from '../session/may.ts';
 import { useSession } from '../session/session.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { Problem, Prose } from '../ui/prose.tsx';
+import { Approval } from './approval.tsx';
 import { Decision } from './decision.tsx';
 import { Questions } from './questions.tsx';
 import { SubjectView } from './subject.tsx';
@@ -16,13 +17,9 @@ const DEAF_MS = 400;
 
 const VERDICT_KEYS: Record<string, string> = { y: 'allow', n: 'deny' };
 
-function Request({
-  item: { id, kind, title, subject, concern, desktopOnly },
-  place,
-}: {
-  item: Item;
-  place: ReactNode;
-}) {
+/** `place` is its place among those that wait, as the button that shows the next. */
+function Request({ item, place }: { item: Item; place: ReactNode }) {
+  const { id, kind, title, subject, desktopOnly } = item;
   const { call } = useSession();
   const { busy, error, submit } = useSubmit();
   // Only the desktop may pair a device.
@@ -67,7 +64,14 @@ function Request({
     );
   }
 
-  const [question] = subject.type === 'questions' ? subject.questions : [];
+  function form() {
+    const answering = { deaf, place, onAnswer: send };
+    if (subject.type !== 'questions') return <Approval {...item} subject={subject} {...answering} />;
+    const [question] = subject.questions;
+    if (question?.layout) return <Decision question={question} {...answering} />;
+    return <Questions questions={subject.questions} {...answering} />;
+  }
+
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Y and N are shortcuts for its buttons.
     <section
@@ -76,46 +80,7 @@ function Request({
       tabIndex={-1}
       onKeyDown={onKeyDown}
     >
-      {question?.layout ? (
-        <Decision question={question} deaf={deaf} place={place} onAnswer={send} />
-      ) : subject.type === 'questions' ? (
-        <Questions questions={subject.questions} deaf={deaf} place={place} onAnswer={send} />
-      ) : (
-        <>
-          <SubjectView subject={subject} />
-          {concern && (
-            <p className="request-concern">
-              <Prose text={concern} />
-            </p>
-          )}
-          <div className="actions">
-            {place}
-            {!desktopOnly && (
-              <button
-                className="button quiet"
-                aria-disabled={deaf}
-                title="Allow exactly this in this project, from now on"
-                onClick={() => send('always')}
-              >
-                Always here
-              </button>
-            )}
-            <span className="request-verdicts">
-              <button className="button" aria-disabled={deaf} aria-keyshortcuts="N" onClick={() => send('deny')}>
-                Deny <kbd aria-hidden>N</kbd>
-              </button>
-              <button
-                className="button primary"
-                aria-disabled={deaf}
-                aria-keyshortcuts="Y"
-                onClick={() => send('allow')}
-              >
-                Allow <kbd aria-hidden>Y</kbd>
-              </button>
-            </span>
-          </div>
-        </>
-      )}
+      {form()}
       <Problem text={error} />
     </section>
   );

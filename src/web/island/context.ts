@@ -12,7 +12,7 @@ export function createIsland() {
 export type Island = ReturnType<typeof createIsland> & {
   /** On the canvas an agent's terminal is its card. */
   showCard?: (id: string) => void;
-  openUrl?: (url: string) => void;
+  openCanvas?: () => void;
 };
 
 export const IslandContext = createContext<Island | undefined>(undefined);

@@ -1,17 +1,14 @@
 import { Frame, Gauge, Globe, Inbox, Link, MessageCircle, Monitor, type LucideIcon } from 'lucide-react';
 import type { Agent } from '../../contract/agent.ts';
 import { briefDetail, currentStep } from '../../contract/narration.ts';
-import { pluginName } from '../../contract/permissions.ts';
 import { visible } from '../../contract/visible.ts';
 import type { Run } from '../../contract/workflow.ts';
-import { PluginFrame } from '../plugins/frame.tsx';
-import { useSession, useWorkspace } from '../session/session.ts';
+import { PluginFrame, useSurfaces } from '../plugins/frame.tsx';
+import { useWorkspace } from '../session/session.ts';
 import { Mark } from '../ui/mark.tsx';
-import { AGENT_LOOKS, Status } from '../ui/status.tsx';
+import { AGENT_LOOKS, byUrgency, Status } from '../ui/status.tsx';
 import { runLook, runSummary } from '../workflows/run-view.tsx';
 import { isOwnRow, useIsland } from './context.ts';
-
-const URGENCY = Object.keys(AGENT_LOOKS);
 
 function Tile({
   icon: Icon,
@@ -66,19 +63,13 @@ function RunRows({ runs }: { runs: Run[] }) {
 
 /** The home grid: where to go, and every agent, the most pressing first. */
 export function Grid() {
-  const { attempt } = useSession();
-  const { move, openUrl } = useIsland();
+  const { move, openCanvas } = useIsland();
   const agents = useWorkspace((workspace) => workspace.agents.filter(isOwnRow));
   const runs = useWorkspace((workspace) => workspace.runs.toReversed());
   const waiting = useWorkspace(({ items }) => items.length);
   const hasTab = useWorkspace(({ tabs }) => tabs.some(({ cardId }) => cardId));
   const hasDesktop = useWorkspace(({ desktops }) => desktops.length > 0);
-  const widgets = useWorkspace(({ plugins }) =>
-    plugins.flatMap(({ id, manifest }) =>
-      manifest.surfaces.filter(({ kind }) => kind === 'island').map((surface) => pluginName(id, surface.id)),
-    ),
-  );
-  const openCanvas = () => void attempt('view.open', {}).then((reply) => reply && openUrl?.(reply.url));
+  const widgets = useSurfaces('island');
 
   return (
     <>
@@ -89,21 +80,19 @@ export function Grid() {
         {hasDesktop && <Tile icon={Monitor} name="Desktop" onClick={() => move({ type: 'go', view: 'desktop' })} />}
         <Tile icon={Gauge} name="Limits" onClick={() => move({ type: 'go', view: 'limits' })} />
         <Tile icon={Link} name="Connect AI" onClick={() => move({ type: 'go', view: 'connect' })} />
-        {openUrl && <Tile icon={Frame} name="Canvas" onClick={openCanvas} />}
+        {openCanvas && <Tile icon={Frame} name="Canvas" onClick={openCanvas} />}
       </nav>
       <ul className="island-list" aria-label="Agents">
         <RunRows runs={runs.filter(({ status }) => status === 'running')} />
-        {agents
-          .toSorted((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status))
-          .map((agent) => (
-            <Row key={agent.id} agent={agent} />
-          ))}
+        {byUrgency(agents).map((agent) => (
+          <Row key={agent.id} agent={agent} />
+        ))}
         <RunRows runs={runs.filter(({ status }) => status !== 'running')} />
       </ul>
       {agents.length + runs.length === 0 && (
         <p className="island-empty">Open Chat to give the lead a task, or to start an agent.</p>
       )}
-      {widgets.map((name) => (
+      {widgets.map(({ name }) => (
         <PluginFrame key={name} name={name} />
       ))}
     </>

@@ -14,10 +14,9 @@ function Said() {
   const { attempt } = useSession();
   const said = useWorkspace((workspace) => workspace.said);
   const [lines, setLines] = useState<Line[]>([]);
-  useEffect(
-    () => void (said && attempt('chat.list', {}).then((reply) => reply && setLines(reply.lines))),
-    [attempt, said],
-  );
+  useEffect(() => {
+    if (said) void attempt('chat.list', {}).then((reply) => reply && setLines(reply.lines));
+  }, [attempt, said]);
   return lines
     .filter(({ agentId }) => !agentId)
     .slice(-SHOWN_LINES)

@@ -1,13 +1,11 @@
 import '../ui/styles.ts';
-import { createRoot } from 'react-dom/client';
 import { Gate } from '../session/gate.tsx';
-import { followAppearance } from '../ui/appearance.ts';
+import { mount } from '../ui/mount.ts';
 import { IslandPage } from './page.tsx';
 import { reportShape } from './shell.ts';
 
-followAppearance();
 reportShape();
-createRoot(document.querySelector('#root') ?? document.body).render(
+mount(
   <Gate>
     <IslandPage />
   </Gate>,

@@ -2,15 +2,22 @@
 import { useEffect, useState, type CSSProperties } from 'react';
 import { keysOf } from '../../contract/shell.ts';
 import { attend } from '../attention/attend.ts';
-import { useSession, useWorkspace } from '../session/session.ts';
+import { useSession, useWorkspace, type Session } from '../session/session.ts';
 import { createIsland, type Island } from './context.ts';
 import { IslandView } from './island.tsx';
 import { hasShell, onShell, tellShell } from './shell.ts';
 
-const openUrl = (url: string) => (hasShell ? tellShell({ type: 'open', url }) : void open(url, '_blank', 'noreferrer'));
+async function openCanvas({ attempt }: Session) {
+  const { url } = (await attempt('view.open', {})) ?? {};
+  if (url && hasShell) tellShell({ type: 'open', url });
+  else if (url) open(url, '_blank', 'noreferrer');
+}
+
+const notchStyle = ({ width, height }: { width: number; height: number }) =>
+  ({ '--notch-width': `${width}px`, '--notch-height': `${height}px` }) as CSSProperties;
 
 function useShell({ store, move }: Island) {
-  const { attempt, toasts } = useSession();
+  const session = useSession();
   const hotkey = useWorkspace(({ settings }) => settings.islandHotkey);
   const [notch, setNotch] = useState<CSSProperties>();
 
@@ -18,19 +25,14 @@ function useShell({ store, move }: Island) {
     () =>
       onShell((message) => {
         if (message.type === 'toggle') move(message);
-        else if (message.type === 'canvas') void attempt('view.open', {}).then((reply) => reply && openUrl(reply.url));
-        else if (message.type === 'notch')
-          setNotch(
-            message.size &&
-              ({
-                '--notch-width': `${message.size.width}px`,
-                '--notch-height': `${message.size.height}px`,
-              } as CSSProperties),
-          );
+        else if (message.type === 'canvas') void openCanvas(session);
+        else if (message.type === 'notch') setNotch(message.size && notchStyle(message.size));
         else
-          toasts.add({ description: `${hotkey} is taken. Choose another with \`skerry settings set islandHotkey\`.` });
+          session.toasts.add({
+            description: `${hotkey} is taken. Choose another with \`skerry settings set islandHotkey\`.`,
+          });
       }),
-    [attempt, hotkey, move, toasts],
+    [session, hotkey, move],
   );
   useEffect(() => tellShell({ type: 'hotkey', keys: keysOf(hotkey) }), [hotkey]);
 
@@ -48,7 +50,7 @@ function useShell({ store, move }: Island) {
 
 export function IslandPage() {
   const session = useSession();
-  const [island] = useState(() => ({ ...createIsland(), openUrl }));
+  const [island] = useState(() => ({ ...createIsland(), openCanvas: () => void openCanvas(session) }));
   const notch = useShell(island);
 
   useEffect(() => {

@@ -46,8 +46,9 @@ export function Panel({ view }: { view: View }) {
   // The keyboard comes here when the person opens it, and goes back when it closes.
   useEffect(() => {
     const before = document.activeElement;
-    return () =>
-      void (isChosen && document.activeElement === document.body && before instanceof HTMLElement && before.focus());
+    return () => {
+      if (isChosen && document.activeElement === document.body && before instanceof HTMLElement) before.focus();
+    };
   }, [isChosen]);
   useEffect(() => {
     const first = (selector: string) => panel.current?.querySelector<HTMLElement>(selector);

@@ -1,4 +1,4 @@
-import { ChevronUp, LayoutGrid, MessageCircle, OctagonX, Unplug } from 'lucide-react';
+import { ChevronUp, LayoutGrid, MessageCircle, OctagonX, Unplug, type LucideIcon } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { currentStep } from '../../contract/narration.ts';
 import { visible } from '../../contract/visible.ts';
@@ -81,13 +81,12 @@ export function Pill() {
   const step = useStep();
   const unread = useUnread();
 
-  const [Icon, text] = isOffline
-    ? [Unplug, 'Reconnecting']
-    : stopped
-      ? [OctagonX, 'All stopped']
-      : step || !unread
-        ? [undefined, step]
-        : [MessageCircle, unread.text];
+  function headline(): [Icon?: LucideIcon, text?: string] {
+    if (isOffline) return [Unplug, 'Reconnecting'];
+    if (stopped) return [OctagonX, 'All stopped'];
+    return unread && !step ? [MessageCircle, unread.text] : [undefined, step];
+  }
+  const [Icon, text] = headline();
 
   return (
     <header className="island-pill">

@@ -6,7 +6,7 @@ import type { LaunchStart } from '../launch/launch-dialog.tsx';
 import type { Providers } from '../launch/providers.tsx';
 import { useSession, useWorkspace } from '../session/session.ts';
 import { IconButton } from '../ui/icon-button.tsx';
-import { AGENT_LOOKS } from '../ui/status.tsx';
+import { AGENT_LOOKS, StatusShape } from '../ui/status.tsx';
 import { isOwnRow, useIsland } from './context.ts';
 
 const LaunchDialog = lazy(async () => ({ default: (await import('../launch/launch-dialog.tsx')).LaunchDialog }));
@@ -28,11 +28,7 @@ function Tab({ agent, isShown }: { agent?: Agent; isShown: boolean }) {
     >
       {look && look.tone !== 'calm' && (
         <span className="status" data-tone={look.tone}>
-          <look.shape
-            fill={look.solid ? 'currentColor' : 'none'}
-            strokeWidth={look.solid ? 1 : 3.5}
-            aria-label={look.word}
-          />
+          <StatusShape look={look} label={look.word} />
         </span>
       )}
       <span className="truncate">{visible(agent?.title ?? 'Lead')}</span>

@@ -1,24 +1,13 @@
 import { Autocomplete } from '@base-ui/react/autocomplete';
 import { Folder, History } from 'lucide-react';
-import { useEffect, useId, useRef, useState, type KeyboardEvent, type Ref } from 'react';
-import { useSession } from '../session/session.ts';
+import { useId, useRef, useState, type KeyboardEvent, type Ref } from 'react';
+import { useLoaded } from '../session/use-loaded.ts';
 
 type Props = { value: string; recent: string[]; onChange: (path: string) => void; ref?: Ref<HTMLInputElement> };
 
 function useCompletions(prefix: string) {
-  const { call } = useSession();
-  const [paths, setPaths] = useState<string[]>([]);
-
-  useEffect(() => {
-    const superseded = new AbortController();
-    // Completions are only a help: the path can be typed without them.
-    call('folder.complete', { prefix: prefix || '~' }, superseded.signal).then(
-      (reply) => setPaths(reply.paths),
-      () => undefined,
-    );
-    return () => superseded.abort();
-  }, [call, prefix]);
-
+  // Completions are only a help: the path can be typed without them.
+  const paths = useLoaded('folder.complete', { prefix: prefix || '~' }).output?.paths ?? [];
   return paths.filter((path) => path.toLowerCase().startsWith(prefix.toLowerCase()));
 }
 

@@ -93,10 +93,12 @@ export function chosenEnvironment(form: HTMLFormElement, kind: Where) {
   const [[plugin, fields] = []] = Object.entries(chosenFields(form, 'environment'));
   if (plugin) return { kind: 'plugin', plugin, fields } as const;
   const data = new FormData(form);
-  const given = (PLACES[kind]?.fields ?? []).flatMap((field) => {
-    const text = (data.get(field[0]) as string | null)?.trim();
+  const given = (PLACES[kind]?.fields ?? []).flatMap((field): [string, unknown][] => {
+    const [name] = field;
+    const text = (data.get(name) as string | null)?.trim();
     if (!text) return [];
-    return [[field[0], field === VARIABLES ? text.split(/[\s,]+/) : RESOURCES.includes(field) ? Number(text) : text]];
+    if (field === VARIABLES) return [[name, text.split(/[\s,]+/)]];
+    return [[name, RESOURCES.includes(field) ? Number(text) : text]];
   });
   return { ...Object.fromEntries(given), kind } as EnvironmentChoice;
 }

@@ -7,8 +7,8 @@ import type { Link } from '../../contract/link.ts';
 import { visible } from '../../contract/visible.ts';
 import { FolderField } from '../launch/folder-field.tsx';
 import { useProject } from '../launch/use-project.ts';
-import { useLoaded } from '../session/use-loaded.ts';
 import { useSession } from '../session/session.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { Choice } from '../ui/choice.tsx';
 import { Command } from '../ui/command.tsx';
@@ -129,6 +129,12 @@ export function Connect() {
   const [revoked, setRevoked] = useState('');
   const { output, error } = useLoaded('link.list', {}, `${made?.id} ${revoked}`);
   const links = output?.links ?? [];
+
+  function onRevoked(id: string) {
+    setRevoked(id);
+    if (id === made?.id) setMade(undefined);
+  }
+
   return (
     <div className="connect">
       {made?.paste ? (
@@ -145,11 +151,7 @@ export function Connect() {
       <Problem text={error} />
       <ul aria-label="Links">
         {links.map((link) => (
-          <Row
-            key={link.id}
-            link={link}
-            onRevoked={() => (setRevoked(link.id), link.id === made?.id && setMade(undefined))}
-          />
+          <Row key={link.id} link={link} onRevoked={() => onRevoked(link.id)} />
         ))}
       </ul>
     </div>

@@ -2,9 +2,8 @@
 import { briefDetail } from '../../contract/narration.ts';
 import { visible } from '../../contract/visible.ts';
 import { byId, useWorkspace } from '../session/session.ts';
-import { AGENT_LOOKS } from '../ui/status.tsx';
+import { AGENT_LOOKS, byUrgency } from '../ui/status.tsx';
 import { Warnings } from './frame.tsx';
-import { byUrgency } from './overview.tsx';
 
 export function Glance() {
   const items = useWorkspace((workspace) => workspace.items);

@@ -4,15 +4,13 @@ import '../ui/tokens.css';
 import '../ui/base.css';
 import '../ui/controls.css';
 import '../ui/overlays.css';
-import { createRoot } from 'react-dom/client';
-import { followAppearance } from '../ui/appearance.ts';
+import { mount } from '../ui/mount.ts';
 import { PhoneGate } from './gate.tsx';
 import { Screens } from './screens.tsx';
 
-followAppearance();
 // Without one, as in a private tab, all works but push and opening offline.
 if ('serviceWorker' in navigator) navigator.serviceWorker.register('/worker.js').catch(() => undefined);
-createRoot(document.querySelector('#root') ?? document.body).render(
+mount(
   <PhoneGate>
     <Screens />
   </PhoneGate>,

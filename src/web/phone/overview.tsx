@@ -1,5 +1,4 @@
 import { Plus } from 'lucide-react';
-import type { Agent } from '../../contract/agent.ts';
 import type { Item } from '../../contract/inbox.ts';
 import { visible } from '../../contract/visible.ts';
 import { Limits } from '../home/limits.tsx';
@@ -7,15 +6,10 @@ import { Requests } from '../inbox/request.tsx';
 import { useProviders } from '../launch/providers.tsx';
 import { useWorkspace } from '../session/session.ts';
 import { Mark } from '../ui/mark.tsx';
-import { AGENT_LOOKS, Status, terminalLook, type Look } from '../ui/status.tsx';
+import { AGENT_LOOKS, byUrgency, Status, terminalLook, type Look } from '../ui/status.tsx';
 import { useDevice } from './context.ts';
 import { Frame } from './frame.tsx';
 import { PushSwitch } from './push.tsx';
-
-const URGENCY = Object.keys(AGENT_LOOKS);
-
-export const byUrgency = (agents: Agent[]) =>
-  agents.toSorted((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status));
 
 const asker = ({ agentId, asker: name }: Item) => (
   <h2 className="truncate">{agentId ? <a href={`#agent/${agentId}`}>{visible(name)}</a> : visible(name)}</h2>

@@ -31,8 +31,9 @@ function Text({ id }: { id: string }) {
     if (!online) return undefined;
     const left = new AbortController();
     async function follow() {
-      for (; !left.signal.aborted; await new Promise((resolve) => setTimeout(resolve, READ_EVERY_MS))) {
+      while (!left.signal.aborted) {
         if (!document.hidden) setState(await call('terminal.read', { id, lines: LINES }, left.signal));
+        await new Promise((resolve) => setTimeout(resolve, READ_EVERY_MS));
       }
     }
     follow().catch(

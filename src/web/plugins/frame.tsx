@@ -4,7 +4,8 @@ import { useEffect, useRef } from 'react';
 import { failureOf } from '../../contract/errors.ts';
 import type { FromFrame, ToFrame } from '../../contract/frame-messages.ts';
 import { MAX_PLUGIN_CALLS_AT_ONCE, MAX_PLUGIN_MESSAGE_CHARS } from '../../contract/limits.ts';
-import { parsePluginName } from '../../contract/permissions.ts';
+import { parsePluginName, pluginName } from '../../contract/permissions.ts';
+import type { Surface } from '../../contract/plugin-manifest.ts';
 import { byId, useSession, useWorkspace } from '../session/session.ts';
 import { onThemeChange } from '../ui/appearance.ts';
 
@@ -16,6 +17,15 @@ export function useSurface(name: string) {
   const plugin = useWorkspace(({ plugins }) => byId(plugins, id));
   const surface = plugin?.enabled ? plugin.manifest.surfaces.find((each) => each.id === surfaceId) : undefined;
   return plugin && surface && { plugin, surface };
+}
+
+/** Those of one kind, from every plugin that is enabled. */
+export function useSurfaces(kind: Surface['kind']) {
+  return useWorkspace(({ plugins }) => plugins.filter(({ enabled }) => enabled)).flatMap(({ id, manifest }) =>
+    manifest.surfaces
+      .filter((surface) => surface.kind === kind)
+      .map((surface) => ({ name: pluginName(id, surface.id), title: surface.title })),
+  );
 }
 
 /** Without `fills`, it is as high as its manifest says. */

@@ -5,6 +5,7 @@ import type { Agent } from '../../contract/agent.ts';
 import type { Review } from '../../contract/review.ts';
 import { visible } from '../../contract/visible.ts';
 import { useSession } from '../session/session.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { IconButton } from '../ui/icon-button.tsx';
 import { Problem } from '../ui/prose.tsx';
@@ -12,7 +13,6 @@ import { useDrafts } from './drafts.ts';
 import { FileDiff } from './file-diff.tsx';
 import { FileList } from './file-list.tsx';
 import { Landing } from './landing.tsx';
-import { useLoaded } from '../session/use-loaded.ts';
 
 const SPLIT_KEY = 'skerry.sideBySide';
 

@@ -59,7 +59,9 @@ function Cell({ line, numbers, path, drafts, tokens }: Shared & { line?: Line; n
 function CommentBox({ comment, drafts }: { comment: Comment; drafts: Drafts }) {
   const input = useRef<HTMLTextAreaElement>(null);
   // Only a new one takes the focus, and not one that scrolls back into sight.
-  useEffect(() => void (input.current?.value === '' && input.current.focus({ preventScroll: true })), []);
+  useEffect(() => {
+    if (input.current?.value === '') input.current.focus({ preventScroll: true });
+  }, []);
   return (
     <div className="diff-comment">
       <textarea

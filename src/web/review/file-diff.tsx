@@ -2,12 +2,12 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { ChangedFile } from '../../contract/review.ts';
 import { visible } from '../../contract/visible.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 import { Problem } from '../ui/prose.tsx';
 import { DiffRow } from './diff-row.tsx';
 import type { Drafts } from './drafts.ts';
 import type { Token } from './highlight.ts';
 import { linesOf, sideBySide, type Line, type Row } from './lines.ts';
-import { useLoaded } from '../session/use-loaded.ts';
 
 const LINE_HEIGHT = 20;
 const WHOLE_FILE = 1_000_000;

@@ -32,12 +32,12 @@ export function highlight(path: string, lines: Line[]) {
   for (const side of sides) {
     const rows: Token[][] = [[]];
     const { children } = lowlight.highlight(language, side.map(({ text }) => text).join('\n'));
-    for (const { text, className } of children.flatMap((child) => tokensOf(child)))
-      text
-        .split('\n')
-        .forEach((part, at) =>
-          at > 0 ? rows.push([{ text: part, className }]) : rows.at(-1)?.push({ text: part, className }),
-        );
+    for (const { text, className } of children.flatMap((child) => tokensOf(child))) {
+      for (const [at, part] of text.split('\n').entries()) {
+        if (at > 0) rows.push([]);
+        rows.at(-1)?.push({ text: part, className });
+      }
+    }
     side.forEach((line, at) => found.set(line, rows[at] ?? []));
   }
   return found;

@@ -3,11 +3,11 @@ import { useState } from 'react';
 import type { Agent } from '../../contract/agent.ts';
 import type { Environment, Keep } from '../../contract/environment.ts';
 import { visible } from '../../contract/visible.ts';
+import { useLoaded } from '../session/use-loaded.ts';
 import { useSubmit } from '../session/use-submit.ts';
 import { Choice } from '../ui/choice.tsx';
 import { Cancel, Modal } from '../ui/modal.tsx';
 import { Problem } from '../ui/prose.tsx';
-import { useLoaded } from '../session/use-loaded.ts';
 
 function choicesFor({ branch }: Pick<Environment, 'branch'> = {}): [Keep, label: string, hint: string][] {
   const all = 'Delete it later with skerry environment remove.';

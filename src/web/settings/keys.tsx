@@ -25,6 +25,7 @@ function Binding({
   const { [id]: custom, ...others } = own;
   const chords = bindings.chordsOf(id);
   const label = (chord: string) => chordLabel(chord, bindings.preset);
+  const shown = chords.length > 0 ? chords.map((chord) => <kbd key={chord}>{label(chord)}</kbd>) : 'None';
 
   function save(value: Record<string, string>) {
     setState({ type: 'resting' });
@@ -69,11 +70,7 @@ function Binding({
         onKeyDown={record}
         onBlur={() => state.type === 'recording' && setState({ type: 'resting' })}
       >
-        {state.type === 'recording'
-          ? 'Press the keys…'
-          : chords.length > 0
-            ? chords.map((chord) => <kbd key={chord}>{label(chord)}</kbd>)
-            : 'None'}
+        {state.type === 'recording' ? 'Press the keys…' : shown}
       </button>
       {state.type === 'conflict' ? (
         <p className="actions" role="alert">

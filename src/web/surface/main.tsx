@@ -1,9 +1,8 @@
 /** A plugin's separate window: /surface/?plugin:ID/SURFACE. */
 import '../ui/styles.ts';
-import { createRoot } from 'react-dom/client';
 import { PluginFrame, useSurface } from '../plugins/frame.tsx';
 import { Gate } from '../session/gate.tsx';
-import { followAppearance } from '../ui/appearance.ts';
+import { mount } from '../ui/mount.ts';
 import { Splash } from '../ui/splash.tsx';
 
 const name = decodeURIComponent(location.search.slice(1));
@@ -19,8 +18,7 @@ function Window() {
   );
 }
 
-followAppearance();
-createRoot(document.querySelector('#root') ?? document.body).render(
+mount(
   <Gate>
     <Window />
   </Gate>,

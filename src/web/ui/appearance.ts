@@ -12,7 +12,8 @@ const systemIsLight = matchMedia('(prefers-color-scheme: light)');
 function apply() {
   const stored = localStorage.getItem(APPEARANCE_KEY);
   const { theme, uiScale }: Appearance = stored ? (JSON.parse(stored) as Appearance) : { theme: 'system', uiScale: 1 };
-  const shown = theme === 'system' ? (systemIsLight.matches ? 'light' : 'dark') : theme;
+  const system = systemIsLight.matches ? 'light' : 'dark';
+  const shown = theme === 'system' ? system : theme;
   if (root.dataset.theme !== shown) root.dataset.theme = shown;
   root.style.setProperty('--ui-scale', String(uiScale));
 }

@@ -10,7 +10,7 @@ import {
   X,
   type LucideIcon,
 } from 'lucide-react';
-import type { AgentStatus } from '../../contract/agent.ts';
+import type { Agent, AgentStatus } from '../../contract/agent.ts';
 import type { Terminal } from '../../contract/terminal.ts';
 
 /** A status has a shape and a word, so that its colour is never the only sign. */
@@ -18,7 +18,6 @@ export type Look = {
   word: string;
   /** After a number above one, where that changes the word. */
   plural?: string;
-
   shape: LucideIcon;
   solid?: boolean;
   tone: 'needs-you' | 'working' | 'failed' | 'calm';
@@ -36,16 +35,26 @@ export const AGENT_LOOKS: Record<AgentStatus, Look> = {
   unknown: { word: 'Unknown', shape: CircleQuestionMark, tone: 'calm' },
 };
 
+const URGENCY = Object.keys(AGENT_LOOKS);
+
+export const byUrgency = (agents: Agent[]) =>
+  agents.toSorted((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status));
+
 export function terminalLook({ status, exitCode }: Terminal): Look {
   if (status === 'running') return { word: 'Running', shape: Play, tone: 'calm' };
   if (exitCode) return { word: `Exited ${exitCode}`, shape: X, tone: 'failed' };
   return { word: exitCode === 0 ? 'Exited 0' : 'Ended', shape: Square, tone: 'calm' };
 }
 
-export function Status({ look: { word, plural, shape: Shape, solid, tone }, count }: { look: Look; count?: number }) {
+export const StatusShape = ({ look: { shape: Shape, solid }, label }: { look: Look; label?: string }) => (
+  <Shape fill={solid ? 'currentColor' : 'none'} strokeWidth={solid ? 1 : 3.5} {...(label && { 'aria-label': label })} />
+);
+
+export function Status({ look, count }: { look: Look; count?: number }) {
+  const { word, plural, tone } = look;
   return (
     <span className="status" data-tone={tone}>
-      <Shape fill={solid ? 'currentColor' : 'none'} strokeWidth={solid ? 1 : 3.5} />
+      <StatusShape look={look} />
       {count === undefined ? word : `${count} ${(count > 1 && plural) || word.toLowerCase()}`}
     </span>
   );

@@ -18,6 +18,8 @@ const LOOKS: Record<Run['status'], Look> = {
   failed: { word: 'Failed', shape: X, tone: 'failed' },
 };
 
+const VERBS = { running: 'Cancel the run', done: 'Run what has changed', failed: 'Resume' };
+
 export const runLook = ({ status, active }: Run) =>
   status === 'running' && active.some(({ asks }) => asks) ? AGENT_LOOKS['needs-you'] : LOOKS[status];
 
@@ -90,7 +92,7 @@ export function RunView({ run, ...links }: { run: Run } & Links) {
       <Problem text={problem ?? error} />
       <div className="actions">
         <button className="button" aria-disabled={busy} onClick={() => submit(() => call(action, { id }))}>
-          {status === 'running' ? 'Cancel the run' : status === 'done' ? 'Run what has changed' : 'Resume'}
+          {VERBS[status]}
         </button>
       </div>
     </div>

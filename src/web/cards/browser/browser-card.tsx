@@ -29,7 +29,9 @@ export function BrowserCard({ id, cue }: CardProps) {
   const opener = useWorkspace(({ agents }) => tab && byId(agents, tab.owner)?.title);
   const view = useRef<TabHandle>(null);
 
-  useEffect(() => void (cue && cue.type !== 'resized' && view.current?.focus()), [cue]);
+  useEffect(() => {
+    if (cue && cue.type !== 'resized') view.current?.focus();
+  }, [cue]);
   if (!tab) return null;
 
   const close = (closed: Tab) => attempt('browser.close', { id: closed.id });

@@ -46,7 +46,11 @@ export function openFeed(
       : 0;
     if (wanted === width) return;
     width = wanted;
-    if (width === 0) return void (socket = socket?.close() ?? undefined);
+    if (width === 0) {
+      socket?.close();
+      socket = undefined;
+      return;
+    }
     socket ??= reconnectingSocket(transport, routes.screen(id), {
       onMessage: (data) => (typeof data === 'string' ? onNews(JSON.parse(data) as ToCard) : void draw(data)),
       onReach: (reach) => reach === 'online' && send({ width }),

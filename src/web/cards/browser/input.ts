@@ -1,14 +1,12 @@
 /** The person's pointer and keys, as a tab takes them. */
 import type { KeyboardEvent, MouseEvent } from 'react';
 import type { PersonInput } from '../../../contract/browser-screen.ts';
+import { isForInputMethod } from '../../ui/input-method.ts';
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
 
 /** A browser with no window has no menu to run these on a Mac. */
 const COMMANDS = { a: 'selectAll', z: 'undo', Z: 'redo' } as const;
-
-/** What every browser gives as the code of a key that an input method has taken. */
-const IME_KEY_CODE = 229;
 
 const modifiersOf = ({ altKey, ctrlKey, metaKey, shiftKey }: MouseEvent | KeyboardEvent) =>
   Number(altKey) + Number(ctrlKey) * 2 + Number(metaKey) * 4 + Number(shiftKey) * 8;
@@ -37,11 +35,12 @@ export function mouseInput(
 
 /** Nothing for a key that arrives as something else: a composition, a paste or a copy. */
 export function keyInput(type: 'keyDown' | 'keyUp', event: KeyboardEvent): PersonInput | undefined {
-  const { key, code, keyCode, isComposing, ctrlKey, metaKey, shiftKey } = event.nativeEvent;
+  const { key, code, keyCode, ctrlKey, metaKey, shiftKey } = event.nativeEvent;
   const isChord = (ctrlKey || metaKey) && !event.getModifierState('AltGraph');
   const isClipboard = (isChord && /^[cvx]$/i.test(key)) || (shiftKey && key === 'Insert');
-  if (isComposing || keyCode === IME_KEY_CODE || key === 'Dead' || isClipboard) return undefined;
-  const text = key === 'Enter' ? '\r' : Array.from(key).length === 1 && !isChord ? key : undefined;
+  if (isForInputMethod(event.nativeEvent) || key === 'Dead' || isClipboard) return undefined;
+  const character = Array.from(key).length === 1 && !isChord ? key : undefined;
+  const text = key === 'Enter' ? '\r' : character;
   const command = metaKey ? COMMANDS[(shiftKey ? key.toUpperCase() : key) as keyof typeof COMMANDS] : undefined;
   const pressed = type === 'keyDown' && { text, commands: command && [command] };
   return {

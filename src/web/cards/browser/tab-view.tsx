@@ -28,16 +28,10 @@ export function TabView({ tab, ref, children }: { tab: Tab; ref?: Ref<TabHandle>
 
   const focus = () => (isBlank ? address : keys).current?.focus({ preventScroll: true });
   useImperativeHandle(ref, () => ({ focus }));
-  useEffect(
-    () =>
-      void (
-        isBlank &&
-        tab.owner === 'person' &&
-        document.activeElement === document.body &&
-        address.current?.focus({ preventScroll: true })
-      ),
-    [isBlank, tab.owner],
-  );
+  useEffect(() => {
+    const isKeyboardFree = document.activeElement === document.body;
+    if (isBlank && tab.owner === 'person' && isKeyboardFree) address.current?.focus({ preventScroll: true });
+  }, [isBlank, tab.owner]);
 
   /** Using the page takes it over. It is then handed back by leaving the card, as it was taken by entering. */
   const wasTakenByUse = useRef(false);
@@ -45,7 +39,9 @@ export function TabView({ tab, ref, children }: { tab: Tab; ref?: Ref<TabHandle>
     wasTakenByUse.current = true;
     return hold.take();
   }
-  useEffect(() => void (hold.lease === undefined && (wasTakenByUse.current = false)), [hold.lease]);
+  useEffect(() => {
+    if (hold.lease === undefined) wasTakenByUse.current = false;
+  }, [hold.lease]);
 
   async function act(step: Step) {
     if (hold.lease === undefined) await takeByUse();

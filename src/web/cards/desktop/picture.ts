@@ -34,9 +34,9 @@ export function showPicture(transport: Transport, id: string, holder: HTMLElemen
       const news = JSON.parse(event.data) as ToCard;
       if ('refused' in news) listener.onRefused(news.refused);
       else if (hasPicture) {
- setBeat(news.beat);
- listener.onEmpty(news.isEmpty);
-}
+        setBeat(news.beat);
+        listener.onEmpty(news.isEmpty);
+      }
     });
     const viewer = Object.assign(new Viewer(frame, socket), { viewOnly: true, background: 'none' });
     const canvas = frame.querySelector('canvas');

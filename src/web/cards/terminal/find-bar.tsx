@@ -2,6 +2,7 @@ import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
 import { useStore } from 'zustand';
 import { IconButton } from '../../ui/icon-button.tsx';
+import { isForInputMethod } from '../../ui/input-method.ts';
 import type { Finding } from './emulator.ts';
 import { MAX_MATCHES } from './finder.ts';
 
@@ -19,12 +20,18 @@ export function FindBar({ finding }: { finding: Finding }) {
   }, [finding]);
 
   function onKeyDown({ key, shiftKey, nativeEvent }: KeyboardEvent) {
-    if (nativeEvent.isComposing) return;
+    if (isForInputMethod(nativeEvent)) return;
     if (key === 'Enter') finder.step(shiftKey ? 'newer' : 'older');
     else if (key === 'Escape') close();
   }
 
-  const tally = count >= MAX_MATCHES ? `${MAX_MATCHES}+` : index < 0 ? `${count} found` : `${index + 1} of ${count}`;
+  function tally() {
+    if (isSearching) return 'Searching…';
+    if (count === 0) return query && 'No match';
+    if (count >= MAX_MATCHES) return `${MAX_MATCHES}+`;
+    return index < 0 ? `${count} found` : `${index + 1} of ${count}`;
+  }
+
   return (
     <search className="terminal-find panel">
       <input
@@ -41,7 +48,7 @@ export function FindBar({ finding }: { finding: Finding }) {
         }}
         onKeyDown={onKeyDown}
       />
-      <output className="dim">{isSearching ? 'Searching…' : count > 0 ? tally : query && 'No match'}</output>
+      <output className="dim">{tally()}</output>
       <IconButton icon={ChevronUp} label="Previous match" disabled={count === 0} onClick={() => finder.step('older')} />
       <IconButton icon={ChevronDown} label="Next match" disabled={count === 0} onClick={() => finder.step('newer')} />
       <IconButton icon={X} label="Close search" onClick={close} />

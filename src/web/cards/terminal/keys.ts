@@ -22,6 +22,11 @@ type Verbs = Record<'paste' | 'find', () => void> & {
 };
 
 export function takeOwnKeys(xterm: Terminal, { settings, copy, paste, find, restarter }: Verbs) {
+  function copyAndDeselect() {
+    copy(xterm.getSelection());
+    xterm.clearSelection();
+  }
+
   /** Undefined if the chord is the program's just now. */
   function workFor(chord: string) {
     const { keyPreset, keyBindings } = settings();
@@ -32,7 +37,7 @@ export function takeOwnKeys(xterm: Terminal, { settings, copy, paste, find, rest
       case 'terminal.copy':
         if (!/^Ctrl\+[A-Z]$/.test(chord)) return () => xterm.hasSelection() && copy(xterm.getSelection());
         // With nothing selected, and so on the next press, Ctrl+C must interrupt.
-        return xterm.hasSelection() ? () => (copy(xterm.getSelection()), xterm.clearSelection()) : undefined;
+        return xterm.hasSelection() ? copyAndDeselect : undefined;
       case 'terminal.paste':
         return paste;
       case 'terminal.find':

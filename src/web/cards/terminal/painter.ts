@@ -15,9 +15,12 @@ const faceOf = ([, , , , , style]: Run) =>
   `${style & STYLE.italic ? 'italic' : ''} ${style & STYLE.bold ? 'bold' : ''}`;
 
 function textOf(runs: Run[]) {
-  let [line, end] = ['', 0];
-  for (const [x, cells, text] of runs)
-    [line, end] = [line + ' '.repeat(x - end) + (text || ' '.repeat(cells)), x + cells];
+  let line = '';
+  let end = 0;
+  for (const [x, cells, text] of runs) {
+    line += ' '.repeat(x - end) + (text || ' '.repeat(cells));
+    end = x + cells;
+  }
   return line.trimEnd();
 }
 
@@ -32,11 +35,12 @@ export function createPainter(canvas: HTMLCanvasElement) {
     const [x, cells, text, , , style] = run;
     const ink = inks(run);
     const top = y * cell.height;
+    const cellsEach = style & STYLE.wide ? 2 : 1;
     let column = x;
     for (const { 0: piece, groups } of text.matchAll(PIECES)) {
       pen.fillStyle = SHAPE.test(piece) ? ink.shape : ink.text;
       if (piece.trim()) pen.fillText(piece, column * cell.width, top + cell.baseline);
-      column += groups?.ascii ? piece.length : style & STYLE.wide ? 2 : 1;
+      column += groups?.ascii ? piece.length : cellsEach;
     }
     if (style & STYLE.underline) pen.fillRect(x * cell.width, top + cell.baseline + 1, cells * cell.width, 1);
     if (style & STYLE.strikethrough) pen.fillRect(x * cell.width, top + cell.height / 2, cells * cell.width, 1);

@@ -17,16 +17,10 @@ const MAX_DRIFT_ROWS = 5000;
 
 const FULL_RESET = '\x1bc';
 
-export function shownTexts({ buffer: { active }, rows }: Terminal) {
-  return Array.from(
-    { length: rows },
-    (_, y) =>
-      active
-        .getLine(active.viewportY + y)
-        ?.translateToString()
-        .trimEnd() ?? '',
-  );
-}
+const textAt = ({ buffer }: Terminal, row: number) => buffer.active.getLine(row)?.translateToString().trimEnd();
+
+export const shownTexts = (xterm: Terminal) =>
+  Array.from({ length: xterm.rows }, (_, y) => textAt(xterm, xterm.buffer.active.viewportY + y) ?? '');
 
 /** Returns a function that scrolls to the same text in a new snapshot. */
 function markPlace(xterm: Terminal) {
@@ -34,16 +28,9 @@ function markPlace(xterm: Terminal) {
   if (above === 0) return undefined;
   const texts = shownTexts(xterm).slice(0, above);
   return () => {
-    const { active } = xterm.buffer;
-    const isAt = (top: number) =>
-      texts.every(
-        (text, y) =>
-          active
-            .getLine(top + y)
-            ?.translateToString()
-            .trimEnd() === text,
-      );
-    const guess = Math.max(0, active.baseY - above);
+    const isAt = (top: number) => texts.every((text, y) => textAt(xterm, top + y) === text);
+    const guess = Math.max(0, xterm.buffer.active.baseY - above);
+    // Outwards from the guess: 0, +1, -1, +2, -2 and on.
     const near = Array.from({ length: 2 * MAX_DRIFT_ROWS }, (_, step) => guess + (step % 2 ? step + 1 : -step) / 2);
     xterm.scrollToLine(near.find((top) => top >= 0 && isAt(top)) ?? guess);
   };

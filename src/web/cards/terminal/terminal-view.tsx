@@ -86,7 +86,8 @@ export function TerminalView({ id, ref }: { id: string; ref: Ref<TerminalHandle>
       transcript: transcript.current,
     };
     const opened = openSurface(id, stage, parts as Parts);
-    setSurface((current.current = opened));
+    current.current = opened;
+    setSurface(opened);
     return opened.close;
   }, [id, stage]);
 
