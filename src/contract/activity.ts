@@ -18,7 +18,10 @@ export const ActivityRow = z.object({
 export type ActivityRow = z.infer<typeof ActivityRow>;
 
 const ListedRow = ActivityRow.extend({
-  item: z.string().optional().describe('For an inbox item: who asked what. The inbox knows for a day, and the record never'),
+  item: z
+    .string()
+    .optional()
+    .describe('For an inbox item: who asked what. The inbox knows for a day, and the record never'),
 });
 export type ListedRow = z.infer<typeof ListedRow>;
 

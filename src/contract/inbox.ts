@@ -19,7 +19,12 @@ export type Question = z.infer<typeof Question>;
 
 /** All that the person must see to decide. An answer is bound to exactly this. */
 export const Subject = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('command'), command: z.string(), cwd: z.string(), desktop: z.string().optional().describe('The title of the desktop that it would run in') }),
+  z.object({
+    type: z.literal('command'),
+    command: z.string(),
+    cwd: z.string(),
+    desktop: z.string().optional().describe('The title of the desktop that it would run in'),
+  }),
   z.object({ type: z.literal('edit'), path: z.string(), diff: z.string().describe('Unified hunks') }),
   z.object({ type: z.literal('text'), lead: z.string().describe('Such as "Wants to use WebFetch"'), text: z.string() }),
   z.object({ type: z.literal('questions'), questions: z.array(Question) }),

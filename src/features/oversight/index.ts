@@ -23,7 +23,9 @@ export function startOversight(kernel: Kernel, inbox: Inbox) {
     'control.recover': ({ resource }, { caller }) => leases.get(resource).recover(caller),
     'activity.list'(filters) {
       const { rows, more } = activity.list(filters);
-      const described = rows.map((row) => (row.target?.startsWith('i_') ? { ...row, item: inbox.describe(row.target) } : row));
+      const described = rows.map((row) =>
+        row.target?.startsWith('i_') ? { ...row, item: inbox.describe(row.target) } : row,
+      );
       return { rows: described, more };
     },
     'activity.verify': activity.verify,

@@ -80,7 +80,9 @@ export function createHandlers({ agents, canvas, tracker, checkpoints }: Parts):
   }
 
   return {
-    'review.list': () => ({ reviews: tracker.list().map((review) => ({ ...review, title: agents.get(review.id).title })) }),
+    'review.list': () => ({
+      reviews: tracker.list().map((review) => ({ ...review, title: agents.get(review.id).title })),
+    }),
 
     async 'review.files'(input, { caller }) {
       const { checkout, from, to, files } = await spanOf(input, caller);
