@@ -18,10 +18,7 @@ export const ActivityRow = z.object({
 export type ActivityRow = z.infer<typeof ActivityRow>;
 
 const ListedRow = ActivityRow.extend({
-  item: z
-    .string()
-    .optional()
-    .describe('For an inbox item: who asked what. The inbox knows for a day, and the record never'),
+  asker: z.string().optional().describe('Whose inbox item the target is, for the day that the inbox keeps it'),
 });
 export type ListedRow = z.infer<typeof ListedRow>;
 

@@ -65,6 +65,7 @@ test('the activity record says who did what, holds none of their text, and a cha
     ['Outsider', 'terminal.write', id, 'begun'],
     ['Outsider', 'terminal.open', undefined, 'begun'],
   ]);
+  expect(rows[3]).toMatchObject({ action: 'inbox.answer', asker: 'Outsider' });
   expect(JSON.stringify(rows)).not.toContain('private');
   expect((await skerry.json('activity', '--refused')).rows).toEqual([rows[0]]);
   expect((await skerry.json('activity', '--by', 'person', '--action', 'inbox')).rows).toMatchObject([

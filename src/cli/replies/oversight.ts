@@ -1,17 +1,17 @@
 import { visible } from '../../contract/visible.ts';
-import { loose, shortPath, table } from '../format.ts';
+import { shortPath, table } from '../format.ts';
 import type { Replies } from './index.ts';
 
 export const oversightReplies: Replies = {
   'activity.list': ({ rows, more }) =>
     table(
       ['SEQ', 'TIME', 'BY', 'ACTION', 'TARGET', ''],
-      rows.map(({ seq, at, by, name, session, action, steps, target, item, outcome, rule }) => [
+      rows.map(({ seq, at, by, name, session, action, steps, target, asker, outcome, rule }) => [
         seq,
         new Date(at).toLocaleString(),
         name ? `${by} (${[name, session].filter(Boolean).join(' ')})` : by,
         steps ? `${action} (${steps})` : action,
-        loose(item ?? (target && shortPath(target))),
+        asker ? `${target} (from ${asker})` : target && shortPath(target),
         [outcome !== 'begun' && outcome, rule].filter(Boolean).join(' '),
       ]),
       'Nothing is recorded.',

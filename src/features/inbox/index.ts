@@ -103,10 +103,7 @@ export function startInbox(kernel: Kernel) {
     withdrawPosted,
     withdrawAwaited,
     /** Also for an item that was closed lately. */
-    describe(id: string) {
-      const row = items.find(id);
-      return row && `${row.asker}: ${row.title}`;
-    },
+    askerOf: (id: string) => items.find(id)?.asker,
     waitingTitle: items.waitingTitle,
     /** Askers that the shutdown cuts off have not given up, so their items stay for the next daemon. */
     stop() {

@@ -24,7 +24,7 @@ export function startOversight(kernel: Kernel, inbox: Inbox) {
     'activity.list'(filters) {
       const { rows, more } = activity.list(filters);
       const described = rows.map((row) =>
-        row.target?.startsWith('i_') ? { ...row, item: inbox.describe(row.target) } : row,
+        row.target?.startsWith('i_') ? { ...row, asker: inbox.askerOf(row.target) } : row,
       );
       return { rows: described, more };
     },

@@ -22,9 +22,9 @@ function titleOf({ agents, terminals, desktops, tabs, runs }: Workspace, id: str
   return titled?.title || byId(runs, id)?.name;
 }
 
-function Row({ row: { at, by, name, session, action, steps, target = '', item, outcome, rule } }: { row: ListedRow }) {
+function Row({ row: { at, by, name, session, action, steps, target = '', asker, outcome, rule } }: { row: ListedRow }) {
   const short = useShortPath();
-  const [title, what = item] = useWorkspace((workspace) => [titleOf(workspace, by), titleOf(workspace, target)]);
+  const [title, what] = useWorkspace((workspace) => [titleOf(workspace, by), titleOf(workspace, target)]);
   const person = name ? `${name}, as you` : 'You';
   const time = new Date(at);
   return (
@@ -34,7 +34,7 @@ function Row({ row: { at, by, name, session, action, steps, target = '', item, o
         {visible(by === 'person' ? person : (title ?? name ?? by))}
       </td>
       <td className="mono">{steps ? `${action} (${steps})` : action}</td>
-      <td title={visible(item ?? target)}>{visible(what ?? short(target))}</td>
+      <td title={target}>{visible(asker ? `A request from ${asker}` : (what ?? short(target)))}</td>
       <td className={outcome === 'begun' ? 'dim' : 'problem'}>
         {[outcome !== 'begun' && outcome.toLowerCase().replace('_', ' '), rule].filter(Boolean).join(': ')}
       </td>
