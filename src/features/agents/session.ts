@@ -36,6 +36,8 @@ export function startSession(id: string, parts: Parts) {
   /** What a full disk holds back: the signals that are not stored yet, and the driver's notes. */
   let unstored = 0;
   let notes: Memo = {};
+  /** 1 inside the transaction of one of those signals, where it already counts. */
+  let beingStored = 0;
   let draft: Draft = hasDraft ? UNKNOWN_DRAFT : undefined;
 
   const ask = (request: Omit<Request, 'from'>, signal: AbortSignal) =>
@@ -82,7 +84,12 @@ export function startSession(id: string, parts: Parts) {
     }
     unstored++;
     void db.surely(() => {
-      store(signal);
+      beingStored = 1;
+      try {
+        store(signal);
+      } finally {
+        beingStored = 0;
+      }
       if (confirms) courier?.confirm();
       db.afterCommit(() => onStored(signal));
     });
@@ -144,7 +151,9 @@ export function startSession(id: string, parts: Parts) {
   function isOpen() {
     const { condition } = current();
     const isHeld = control.stopped() !== undefined || (condition.phase === 'limited' && condition.snoozed);
-    return unstored === 0 && isAtPrompt(condition) && !isHeld && !isAway() && (!draft || driver?.keyless === true);
+    return (
+      unstored === beingStored && isAtPrompt(condition) && !isHeld && !isAway() && (!draft || driver?.keyless === true)
+    );
   }
 
   const change = <Result>(write: () => Result) =>
