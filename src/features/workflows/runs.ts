@@ -141,12 +141,12 @@ export function createRuns(parts: Parts) {
       const run: Run = { ...current(), active: [], status: error === undefined ? 'done' : 'failed', error };
       await db.surely(() => records.publish(run, undefined, () => records.saveResult(id, result)));
       live.delete(id);
-      if (!run.dryRun) await db.surely(() => saveFile(run, setup));
+      if (!run.dryRun) saveFile(run, setup);
     }
 
     const ended = Promise.resolve()
       .then(toEnd)
-      .catch((error: unknown) => log.error(`The end of ${id} could not be recorded`, error));
+      .catch((error: unknown) => log.error(`The end of ${id}, or its result.json, could not be written`, error));
     live.set(id, { stop, ended, onSpending });
     return ended;
   }

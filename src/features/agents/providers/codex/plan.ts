@@ -51,6 +51,9 @@ export async function plan(launch: Launch): Promise<Plan> {
   const server = {
     ...MCP_PROGRAM,
     env_vars: MCP_VARIABLES,
+    // Or a first turn on a busy machine would begin without these tools.
+    required: true,
+    startup_timeout_sec: HOOK_SECONDS,
     // Skerry asks about its own tools itself, so a prompt here would be a second one.
     default_tools_approval_mode: 'approve',
     tool_timeout_sec: REQUEST_SECONDS,
