@@ -15,6 +15,8 @@ export function openDatabase(place: Place) {
   sqlite.pragma('journal_mode = WAL');
   sqlite.pragma('synchronous = NORMAL');
   sqlite.pragma('foreign_keys = ON');
+  // In KiB. The system caches the file too, so a larger one would only add to our memory.
+  sqlite.pragma('cache_size = -2000');
 
   const statements = new Map<string, Sqlite.Statement>();
   const upserts = new Map<string, { columns: string[]; sql: string }>();
