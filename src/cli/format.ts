@@ -1,6 +1,7 @@
 /** Text for a person's terminal. Whatever came from an agent or a program is made inert first. */
 import { homedir } from 'node:os';
 import type { Command } from 'commander';
+import { eastAsianWidth } from 'get-east-asian-width';
 import type { AgentStatus } from '../contract/agent.ts';
 import { visible } from '../contract/visible.ts';
 
@@ -38,6 +39,16 @@ export function statusCell(status: AgentStatus) {
 export const shortPath = (path: string) =>
   `${path}/`.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;
 
+const cellsOf = (character: string) => eastAsianWidth(character.codePointAt(0) ?? 0);
+const widthOf = (text: string) => Array.from(text).reduce((sum, character) => sum + cellsOf(character), 0);
+
+function cut(text: string, width: number) {
+  let room = width - 1;
+  return `${Array.from(text)
+    .filter((character) => (room -= cellsOf(character)) >= 0)
+    .join('')}…`;
+}
+
 /** Takes from the widest of the loose columns until the table fits. */
 function narrow(widths: number[], looseColumns: number[]) {
   const room = process.stdout.isTTY ? process.stdout.columns : 0;
@@ -60,13 +71,13 @@ export function table(headings: string[], rows: Cell[][], whenEmpty = '') {
   );
   const widths: number[] = [];
   for (const row of cells)
-    row.forEach(({ text }, column) => (widths[column] = Math.max(widths[column] ?? 0, text.length)));
+    row.forEach(({ text }, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(text))));
   narrow(widths, cells.at(-1)?.flatMap(({ isLoose }, column) => (isLoose ? column : [])) ?? []);
 
   function fit({ text, colour }: Styled, column: number) {
     const width = widths[column] ?? 0;
-    const shown = text.length > width ? `${text.slice(0, width - 1).toWellFormed()}…` : text;
-    return paint(colour, shown) + ' '.repeat(width - shown.length);
+    const shown = widthOf(text) > width ? cut(text, width) : text;
+    return paint(colour, shown) + ' '.repeat(width - widthOf(shown));
   }
   return cells.map((row) => row.map(fit).join('  ').trimEnd()).join('\n');
 }

@@ -24,6 +24,12 @@ export type Source = {
   read(start: number, stateBefore: string): Promise<Omit<Block, 'start'> & { text: string }>;
 };
 
+export const isAscii = (text: string) => Buffer.byteLength(text) === text.length;
+
+/** Finds a text in any case. Unicode's rules are slower, so they are kept for the texts that need them. */
+export const patternFor = (text: string) =>
+  new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), isAscii(text) ? 'i' : 'iu');
+
 function eachHash(text: string, onHash: (hash: number) => void) {
   const folded = text.toUpperCase();
   for (let at = 0, run = 0, length = 0; at < folded.length; at++) {

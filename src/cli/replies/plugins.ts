@@ -17,13 +17,13 @@ export const pluginReplies: Replies = {
   'plugin.list': ({ plugins }) =>
     table(
       ['ID', 'VERSION', 'STATE', 'NATIVE CODE', 'PERMISSIONS', ''],
-      plugins.map(({ id, manifest, enabled, native, problem }) => [
+      plugins.map(({ id, manifest, enabled, native, problem, mutedHooks }) => [
         id,
         manifest.version,
         enabled ? 'enabled' : 'disabled',
         native,
         manifest.permissions.join(' '),
-        problem,
+        problem ?? (mutedHooks.length > 0 ? `not told of ${mutedHooks.join(', ')}` : ''),
       ]),
       'No plugins. Add one with `skerry plugin install FOLDER`.',
     ),

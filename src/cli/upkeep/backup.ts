@@ -104,6 +104,13 @@ function move(paths: string[], from: string, to: string) {
   }
 }
 
+/** The daemon's own advice is for a home, and not for a backup. */
+function faultOf(error: unknown) {
+  if (!(error instanceof SkerryError)) return `it is not a whole backup of Skerry's (${messageOf(error)}).`;
+  if (error.message.includes('newer version')) return 'a newer version of Skerry wrote it. Upgrade first.';
+  return error.message.includes('is damaged') ? 'its database is damaged. Use another backup.' : error.message;
+}
+
 /** What it replaces is moved aside and never deleted, so a restore that is cut off can be run again. */
 export async function restore(given: string) {
   const file = resolve(given);
@@ -118,7 +125,7 @@ export async function restore(given: string) {
       createHome(homeAt(draft));
       await chore(draft, 'check');
     } catch (error) {
-      throw new SkerryError('BAD_REQUEST', `${file} cannot be restored, and nothing was changed: ${messageOf(error)}`);
+      throw new SkerryError('BAD_REQUEST', `${file} cannot be restored, and nothing was changed: ${faultOf(error)}`);
     }
     move([DATABASE, `${DATABASE}-wal`, `${DATABASE}-shm`, ...lastingIn(home.root)], home.root, aside);
     move([...lastingIn(draft), DATABASE], draft, home.root);

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { confirm, jsonCommand, print, report, shortPath, type Json } from '../format.ts';
 import type { Wish } from './uninstall.ts';
 
-const LAST_STEP = 'To remove the package itself, run `npm uninstall --global skerry`.';
+const LAST_STEP = 'Done. To remove the package itself, run `npm uninstall --global skerry`.';
 
 const list = (heading: string, lines: string[]) =>
   lines.length > 0 ? [heading, ...lines.map((line) => `  - ${line}`)] : [];
@@ -37,7 +37,7 @@ export function addUpkeepCommands(program: Command) {
       report(
         options,
         saved,
-        `Saved ${shortPath(saved.file)} (${(saved.bytes / 1e6).toFixed(1)} MB). It holds your conversations unmasked, so keep it private.`,
+        `Saved ${shortPath(saved.file)} (${(saved.bytes / 1e6).toFixed(1)} MB). It is unmasked, so keep it private. Agent CLIs keep their own conversations, which are not in it.`,
       );
     },
   );

@@ -1,7 +1,7 @@
 /** Finding words in agents' conversations. Each is indexed when a turn ends, and when it is searched. */
 import type { Fields } from '../../contract/registry.ts';
 import type { Call } from '../../kernel/handlers.ts';
-import { BLOCK_BYTES, type Source } from '../../kernel/search-index.ts';
+import { BLOCK_BYTES, patternFor, type Source } from '../../kernel/search-index.ts';
 import type { Parts } from './parts.ts';
 import type { AgentRecord } from './records.ts';
 import type { Transcript } from './transcripts.ts';
@@ -50,24 +50,27 @@ export function startSearch({ kernel: { events, masker, searchIndex }, records, 
     const rest = indexedTo < transcript.size ? [{ start: indexedTo, end: transcript.size }] : [];
     if (rest.length > 0) index(agent.id);
     // How JSON writes anything but these differs from one CLI to the next.
-    const plain = needle.split(/[^a-z\d _.-]/).reduce((a, b) => (b.length > a.length ? b : a));
+    const plain = needle
+      .toLowerCase()
+      .split(/[^a-z\d _.-]/)
+      .reduce((a, b) => (b.length > a.length ? b : a));
     for (const { start, end } of [...rest, ...blocks])
       for await (const { entries } of transcript.backward(end, start, (line) => line.toLowerCase().includes(plain)))
         yield* entries.toReversed();
   }
 
   return async function search({ query, id: only, limit }: Fields<'agent.search'>, { caller, signal }: Call) {
-    const needle = query.toLowerCase();
+    const pattern = patternFor(query);
     const matches = [];
     for (const agent of only === undefined ? records.all().toReversed() : [records.get(only)]) {
       signal.throwIfAborted();
-      for await (const { id: entryId, type, text: whole } of candidates(agent, needle)) {
+      for await (const { id: entryId, type, text: whole } of candidates(agent, query)) {
         // Masked before it is searched and cut, or a match would give a secret away.
         const text = caller.kind === 'person' ? whole : masker.mask(whole);
-        const at = text.toLowerCase().indexOf(needle);
+        const at = text.search(pattern);
         if (at < 0) continue;
         if (matches.length === limit) return { matches, more: true };
-        const excerpt = text.slice(Math.max(0, at - EXCERPT_CHARS), at + needle.length + EXCERPT_CHARS);
+        const excerpt = text.slice(Math.max(0, at - EXCERPT_CHARS), at + query.length + EXCERPT_CHARS);
         matches.push({ id: agent.id, entryId, type, text: excerpt });
       }
     }

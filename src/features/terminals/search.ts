@@ -1,5 +1,5 @@
 /** Finding lines in a terminal's history. Plain output is read as text; output that moves the cursor is emulated. */
-import { BLOCK_BYTES, type SearchIndex, type Source } from '../../kernel/search-index.ts';
+import { BLOCK_BYTES, isAscii, patternFor, type SearchIndex, type Source } from '../../kernel/search-index.ts';
 import { beginsInAlternate, blockBefore, bytesOf, endsInAlternate, renderRange, type History } from './history.ts';
 import { textOfRow } from './rows.ts';
 import { linesOf } from './screen.ts';
@@ -15,11 +15,6 @@ const ALTERNATE = 'alternate';
 
 /** In output without styles, what may write over other text or move it. */
 const REDRAWING = /[\x1b\x08]|\r(?![\r\n]|$)/;
-
-const isAscii = (text: string) => Buffer.byteLength(text) === text.length;
-
-const patternFor = (text: string) =>
-  new RegExp(text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`), isAscii(text) ? 'i' : 'iu');
 
 type Stretch = { from: number; end: number; bytes: Buffer; inAlternate: boolean };
 

@@ -11,6 +11,9 @@ const RESERVED_FLAGS =
 const RESERVED_KEYS =
   /^(?:-c=?|--config=|--disable=)?\s*(?:(?:features\.)?hooks$|(?:(?:features\.)?hooks|approval\w*|sandbox\w*|(?:default_)?permissions|mcp_servers\.skerry)(?=\s*[.=]))/;
 
+/** Its first turn waits this long for MCP servers, which a busy machine needs. Marking ours `required` would hold up its input box. */
+const TOOLS_GRACE_MS = 10_000;
+
 /** Timeouts are in seconds. */
 const usual = { timeout: HOOK_SECONDS };
 const HOOKS = {
@@ -51,9 +54,6 @@ export async function plan(launch: Launch): Promise<Plan> {
   const server = {
     ...MCP_PROGRAM,
     env_vars: MCP_VARIABLES,
-    // Or a first turn on a busy machine would begin without these tools.
-    required: true,
-    startup_timeout_sec: HOOK_SECONDS,
     // Skerry asks about its own tools itself, so a prompt here would be a second one.
     default_tools_approval_mode: 'approve',
     tool_timeout_sec: REQUEST_SECONDS,
@@ -73,6 +73,7 @@ export async function plan(launch: Launch): Promise<Plan> {
       `--ask-for-approval=${profile === 'plan' ? 'never' : 'on-request'}`,
       ...set('approvals_reviewer', 'user'),
       ...set('mcp_servers.skerry', server),
+      ...set('mcp_optional_startup_grace_ms', TOOLS_GRACE_MS),
       ...(endpoint ? [...set('model_providers.skerry', endpoint), ...set('model_provider', 'skerry')] : []),
       ...(await hookFlags({ ...launch, env: { ...launch.env, ...home } })),
       ...option('--model', model),
