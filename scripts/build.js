@@ -50,6 +50,8 @@ function buildProgram(folder, plugins, format = 'cjs') {
         treeshake: name === 'outpost' ? { moduleSideEffects: false } : true,
         output: {
           format,
+          // It is parsed anew at each call.
+          minify: name === 'cli',
           // It is sent as one file to an account or a container.
           codeSplitting: name !== 'desktop',
           entryFileNames: `${name}.${extension}`,

@@ -1,6 +1,6 @@
 /**
- * `npm run soak -- [MINUTES] [SEED] [SECONDS BETWEEN FAULTS]`. Faults strike for the first two thirds of the time. The last third has only the load,
- * since memory and descriptors can level off only in processes that live.
+ * `npm run soak -- [MINUTES] [SEED] [SECONDS BETWEEN FAULTS]`. Faults strike for the first half of the time. The second has
+ * only the load, since memory and descriptors can level off only in processes that live.
  */
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, statfsSync } from 'node:fs';
@@ -25,7 +25,7 @@ const CALL_MS = 90_000;
 const RECOVERY_MS = 36_000;
 const SETTLE_MS = 120_000;
 
-/** How much may be added from the first half of the calm to the second. Events and activity fill their caps only after hours. */
+/** How much may be added from the second third of the calm to the last; in the first, new processes warm up. Events and activity fill their caps only after hours. */
 const LEVEL = { 'memory (MB)': 15, descriptors: 15, 'disk (MB)': 15, processes: 10 };
 
 const dice = fc.sample(fc.nat(), { seed, numRuns: 100_000, unbiased: true });
@@ -70,8 +70,8 @@ const call = (name, input) => direct(name, input, AbortSignal.timeout(CALL_MS));
 const site = await startSite();
 const { agents, jobs, answerAll, acknowledged, ledger } = await prepareLoad(skerry, call, site, pick);
 
-const calmAt = Date.now() + minutes * 40_000;
-const endAt = calmAt + minutes * 20_000;
+const calmAt = Date.now() + minutes * 30_000;
+const endAt = calmAt + minutes * 30_000;
 const [struck, refusals, keeperKills, samples, inCalm, unexplained] = [{}, {}, [], [], [], []];
 
 async function repeat(name, pauseMs, work, until = endAt) {
@@ -145,10 +145,10 @@ const doubles = (all) => all.filter((each, index) => all.indexOf(each) !== index
 const answers = [...acknowledged.answers].filter(([, at]) =>
   keeperKills.every((killedAt) => Math.abs(killedAt - at) > 2000),
 );
-const halves = [samples.slice(0, samples.length / 2), samples.slice(samples.length / 2)];
+const thirds = [0, 1, 2].map((part) => samples.slice((part * samples.length) / 3, ((part + 1) * samples.length) / 3));
 const levels = Object.keys(LEVEL).map((name) => [
   name,
-  ...halves.map((half) => Math.round(median(half.map((each) => each[name])))),
+  ...thirds.map((third) => Math.round(median(third.map((each) => each[name])))),
 ]);
 
 // One that a dead keeper left behind would be ended by the quit too, and so is looked for before it.
@@ -191,7 +191,7 @@ const findings = {
   'left after the quit': allProcesses()
     .filter(({ pid }) => !others.has(pid) && isAlive(pid))
     .map(({ pid }) => commandOf(pid).slice(0, 100)),
-  growing: levels.filter(([name, first, second]) => second - first > LEVEL[name]).map(([name]) => name),
+  growing: levels.filter(([name, , second, last]) => last - second > LEVEL[name]).map(([name]) => name),
 };
 
 const sizes = Object.entries(acknowledged).map(([name, all]) => [name, all.length ?? all.size]);
