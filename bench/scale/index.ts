@@ -2,6 +2,8 @@
 import { join } from 'node:path';
 import { actions } from '../../src/contract/registry.ts';
 import { launchBrowser, newPage, openCanvas, openIsland } from '../../test/harness/browser.ts';
+import { startPersonsDisplay } from '../../test/harness/displays.ts';
+import { startHub } from '../../test/harness/hub.ts';
 import { connectMcp, overStdio, useTool } from '../../test/harness/mcp.ts';
 import { createRepository } from '../../test/harness/repository.ts';
 import { startSite } from '../../test/harness/site.ts';
@@ -33,15 +35,28 @@ function rowsOf(label: string, times: Map<string, number[]>) {
   });
 }
 
-async function actionRows(skerry: Skerry, label: string) {
-  const [site, repository] = [await startSite(), join(skerry.root, 'repository')];
-  createRepository(skerry, { '.gitignore': 'ledger\n' }, repository);
-  const parts = {
-    skerry,
-    repository,
-    url: site.page('<button onclick="say(1)">Go</button>'),
-    ...(await fill(skerry, SIZES[label])),
-  };
+/** All that the tour visits outside Skerry. */
+async function surround(skerry: Skerry) {
+  const [site, hub, display] = [await startSite(), await startHub(), await startPersonsDisplay(skerry)];
+  display.start('openbox');
+  display.start('mousepad');
+  await skerry.json('quit');
+  await skerry.start();
+
+  const [repository, origin] = [join(skerry.root, 'repository'), join(skerry.root, 'origin')];
+  const { git } = createRepository(skerry, { '.gitignore': 'ledger\n' }, repository);
+  git('init', '--bare', origin);
+  git('remote', 'add', 'origin', origin);
+  async function leave() {
+    site.close();
+    display.stop();
+    await hub.dispose();
+  }
+  return { repository, hub: hub.url, url: site.page('<button onclick="say(1)">Go</button>'), leave };
+}
+
+async function actionRows(skerry: Skerry, label: string, surroundings) {
+  const parts = { skerry, ...surroundings, ...(await fill(skerry, SIZES[label])) };
   const client = await connectMcp(overStdio(skerry));
   const interfaces = {
     HTTP: skerry.call,
@@ -61,7 +76,6 @@ async function actionRows(skerry: Skerry, label: string) {
     rows.push(...rowsOf(`${label}, ${how}`, times));
   }
   await client.close();
-  site.close();
   return rows;
 }
 
@@ -82,7 +96,8 @@ async function viewRows(skerry: Skerry, label: string) {
 }
 
 async function measureAt(skerry: Skerry, label: string) {
-  const rows = [...(await actionRows(skerry, label)), ...(await viewRows(skerry, label))];
+  const { leave, ...surroundings } = await surround(skerry);
+  const rows = [...(await actionRows(skerry, label, surroundings).finally(leave)), ...(await viewRows(skerry, label))];
   const restartMs = median(await sample(3, () => skerry.json('restart')));
   await skerry.json('quit', '--yes');
   const startMs = await timed(skerry.start);

@@ -5,8 +5,9 @@ import { actions } from '../../src/contract/registry.ts';
 import { writePlugin } from '../../test/harness/plugins.ts';
 import { writeFiles } from '../../test/harness/repository.ts';
 import { refIn } from '../../test/harness/tabs.ts';
+import { DETOURS } from './detours.ts';
 
-/** These need something that a tour does not set up, or mean nothing without it. */
+/** These have their turn where there is something for them to read. */
 const NOT_ALONE = /^(window\.list|registry\.|home\.picture|browser\.look)/;
 
 /** A search is for a word that is nowhere, which is its worst case. */
@@ -121,6 +122,18 @@ async function desktops({ step, skerry: { project } }) {
 }
 
 export async function tour(parts) {
-  for (const leg of [reads, terminals, agents, reviews, canvas, access, workflows, plugins, browser, desktops])
+  for (const leg of [
+    reads,
+    terminals,
+    agents,
+    reviews,
+    canvas,
+    access,
+    workflows,
+    plugins,
+    browser,
+    desktops,
+    ...DETOURS,
+  ])
     await leg(parts);
 }
