@@ -7,9 +7,12 @@ export async function startSite() {
   const requests: string[] = [];
   const server = createServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://site');
+    const isRepeat = requests.includes(request.url);
     requests.push(request.url);
     response.setHeader('content-type', 'text/html; charset=utf-8');
     if (pathname === '/slow') return void setTimeout(() => response.end('answered'), Number(searchParams.get('ms')));
+    if (pathname === '/moved') return void response.writeHead(302, { location: '/slow' }).end();
+    if (pathname === '/broken' || (searchParams.has('once') && isRepeat)) return void request.socket.destroy();
     if (pathname === '/endless') {
       const timer = setInterval(() => response.write('<p>and on</p>'.repeat(100)), 20);
       return void response.on('close', () => clearInterval(timer));

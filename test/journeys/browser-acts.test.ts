@@ -246,6 +246,40 @@ describe.each([
     expect(await tab.act({ do: 'navigate', text: 'back' })).toMatch(/^Now at http:\S+\/\d+$/m);
   });
 
+  test('the logs tell of values, errors, workers and requests, and keep the end of a flood', async ({
+    show,
+    scout,
+  }) => {
+    const tab = await show(`<button onclick="work()">Work</button>
+      <button onclick="for (let n = 1; n <= 5000; n++) console.log('line', { n }); say('flooded')">Flood</button>
+      <script>async function work() {
+        console.warn('values', 1.5, null, undefined, { a: 1, b: 'two' }, [3, 4], 5n);
+        await fetch('/moved');
+        await fetch('/broken', { method: 'POST', body: 'private' }).catch(() => {});
+        await new Promise((done) => (new Worker(URL.createObjectURL(new Blob(['console.info("from a worker"); postMessage(0)']))).onmessage = done));
+        say('worked');
+        throw new RangeError('too far');
+      }</script>`);
+    const logs = async (kind) => (await scout.call('browser.logs', { id: tab.id, kind })).view;
+    await tab.click('Work');
+    await expect.poll(() => logs('console')).toContain('uncaught: RangeError: too far at work');
+    expect(await logs('console')).toMatch(
+      /warning: values 1.5 null undefined \{a: 1, b: two\} \[3, 4\] 5n\n.*error: Failed to load resource.*info: from a worker/s,
+    );
+    expect(await logs('network')).toMatch(
+      /302 GET \S+\/moved\n200 GET \S+\/slow\nnet::ERR_EMPTY_RESPONSE POST \S+\/broken/,
+    );
+    await tab.click('Flood');
+    await expect.poll(() => logs('console')).toMatch(/of 200\n.*log: line \{n: 5000\}$/s);
+  });
+
+  test('a reload that fails names the cause', async ({ show, scout, site }) => {
+    const { id } = await show('');
+    const navigate = (text) => scout.call('browser.act', { id, steps: [{ do: 'navigate', text }] });
+    await navigate(`${site.page('Served once')}?once`);
+    expect(await refusal(navigate('reload'))).toContain('did not load (net::ERR_EMPTY_RESPONSE)');
+  });
+
   test('a password is never returned, and a page can neither forge a control nor bend the reader', async ({
     show,
     scout,

@@ -134,7 +134,7 @@ export async function openPage(wire: Wire, host: Host) {
     hasWindow: host.hasWindow,
     documents,
     traffic,
-    logs: keepLogs(page),
+    logs: keepLogs(wire),
     question,
     checkAble,
     until,

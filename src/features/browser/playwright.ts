@@ -9,18 +9,11 @@ import type { Wire } from './wire.ts';
 /** What Playwright calls the tab's own session. */
 const TAB = 'tab';
 
-/** Each costs Playwright far more than it costs the page, so a page that floods its console would hold the daemon up. */
-const LOGGED = new Set<string | undefined>(['Runtime.consoleAPICalled', 'Runtime.exceptionThrown', 'Log.entryAdded']);
-const MAX_LOGGED_A_SECOND = 300;
+/** It would keep some 18 kB for each of a tab's last 10,000 requests, and more for its console, so it hears of neither. */
+const WITHHELD = /^(?:Network\.|Log\.|Runtime\.(?:consoleAPICalled|exceptionThrown)$)/;
 
-function createAllowance() {
-  let [second, count] = [0, 0];
-  return () => {
-    const now = Math.floor(performance.now() / 1000);
-    [second, count] = [now, now === second ? count + 1 : 1];
-    return count <= MAX_LOGGED_A_SECOND;
-  };
-}
+/** No body is ever read, so the page need not keep any, nor send us what it uploads. Zero would mean no limit. */
+const WITHOUT_BODIES = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 };
 
 /** Importing it takes half a second and 60 MB. */
 export const loadPlaywright = () => import('playwright-core');
@@ -47,16 +40,16 @@ export async function pageOn(wire: Wire, artifactsDir: string, timeout: number) 
   const transport: ConnectOverCDPTransport = {
     send({ id, sessionId, ...command }: CdpMessage) {
       if (sessionId === undefined) return answerAsBrowser({ id, ...command });
-      wire.post({ ...command, sessionId: sessionId === TAB ? undefined : sessionId }, (reply) =>
+      const params = command.method === 'Network.enable' ? WITHOUT_BODIES : command.params;
+      wire.post({ ...command, params, sessionId: sessionId === TAB ? undefined : sessionId }, (reply) =>
         give({ ...reply, id, sessionId }),
       );
     },
     close: () => void setImmediate(() => transport.onclose?.()),
   };
   const { chromium } = await loadPlaywright();
-  const hasRoom = createAllowance();
   wire.onEvent((event) => {
-    if (!LOGGED.has(event.method) || hasRoom()) give({ ...event, sessionId: event.sessionId ?? TAB });
+    if (!WITHHELD.test(event.method ?? '')) give({ ...event, sessionId: event.sessionId ?? TAB });
   });
   wire.onEnd(() => transport.close());
 
