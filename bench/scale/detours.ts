@@ -1,13 +1,52 @@
 /** The legs of the tour for what is done less often. */
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
 import { refIn } from '../../test/harness/desktops.ts';
 import { HUB_KEY } from '../../test/harness/hub.ts';
+import { pairDevice } from '../../test/harness/phone.ts';
 import { activate, writePlugin } from '../../test/harness/plugins.ts';
 import { writeFiles } from '../../test/harness/repository.ts';
 
 const agentsOf = async ({ call }) => (await call('agent.list', {})).agents;
+
+export async function found(look) {
+  for (const deadline = Date.now() + 20_000; Date.now() < deadline; await sleep(10)) {
+    const value = await look();
+    if (value) return value;
+  }
+  throw new Error(`The tour waited in vain for ${look}`);
+}
+
+async function answerNext({ call }, answer: string) {
+  const { id } = await found(async () => (await call('inbox.list', {})).items.find(({ kind }) => kind === 'approval'));
+  await call('inbox.answer', { id, answer });
+}
+
+async function consents({ step, skerry }) {
+  const { id: link, token } = await skerry.call('link.create', { name: 'A', cwd: skerry.project });
+  const opening = skerry.as(token)('terminal.open', { command: 'true' });
+  await answerNext(skerry, 'always');
+  await skerry.call('terminal.remove', await opening);
+  await step('guard.forget', { id: (await skerry.call('guard.list', {})).allowances[0].id });
+  await skerry.call('link.revoke', { id: link });
+
+  const [widget] = await Promise.all([step('widget.propose', { title: 'A', html: 'a' }), answerNext(skerry, 'allow')]);
+  await skerry.call('plugin.remove', widget);
+}
+
+async function limits({ step, skerry }) {
+  const { id } = await skerry.call('agent.launch', { provider: 'claude', cwd: skerry.project, prompt: 'limit-1' });
+  await found(async () => (await agentsOf(skerry)).find((each) => each.id === id).resetsAt);
+  await step('agent.snooze', { id });
+  await skerry.call('agent.remove', { id });
+}
+
+async function endpoints({ step }) {
+  await step('endpoint.save', { name: 'A', protocol: 'anthropic', baseUrl: 'http://127.0.0.1:1', key: 'a-dummy-key' });
+  await step('endpoint.remove', { name: 'A' });
+}
 
 async function requests({ step }) {
   await step('chat.say', { text: 'A' });
@@ -68,14 +107,19 @@ async function pictures({ step, skerry: { call } }) {
   await call('home.upload', {});
 }
 
-async function remotes({ step, hub }) {
+async function remotes({ step, hub, skerry }) {
+  const { id, close } = await pairDevice(skerry, []);
+  await step('device.grant', { id, grants: ['watch'] });
+  await step('device.revoke', { id });
+  close();
   await step('device.pair', { port: 0 });
   await step('device.off', {});
   await step('telemetry.start', { hub, hubKey: HUB_KEY });
   for (const verb of ['send', 'stop']) await step(`telemetry.${verb}`, {});
 }
 
-async function attachments({ step, agent: agentId, url, skerry: { call } }) {
+async function attachments({ step, agent: agentId, url, skerry: { call, userHome } }) {
+  await step('browser.connect', { profile: userHome });
   const { id: tab } = await call('browser.open', { url });
   await step('browser.attach', { id: tab, agentId });
   await step('browser.detach', { id: tab });
@@ -121,4 +165,17 @@ async function desktopFiles({ step, hub, skerry: { call, root, userHome } }) {
   await call('desktop.remove', { id });
 }
 
-export const DETOURS = [requests, leaders, trials, apps, pluginChoices, pictures, remotes, attachments, desktopFiles];
+export const DETOURS = [
+  consents,
+  limits,
+  endpoints,
+  requests,
+  leaders,
+  trials,
+  apps,
+  pluginChoices,
+  pictures,
+  remotes,
+  attachments,
+  desktopFiles,
+];

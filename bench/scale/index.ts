@@ -40,6 +40,7 @@ async function surround(skerry: Skerry) {
   const [site, hub, display] = [await startSite(), await startHub(), await startPersonsDisplay(skerry)];
   display.start('openbox');
   display.start('mousepad');
+  display.start('bash', '-c', 'exec gnome-keyring-daemon --foreground --unlock --components=secrets <<< password');
   await skerry.json('quit');
   await skerry.start();
 
@@ -72,7 +73,7 @@ async function actionRows(skerry: Skerry, label: string, surroundings) {
       times.set(name, [...(times.get(name) ?? []), performance.now() - start]);
       return reply;
     }
-    for (let round = 0; round < ROUNDS; round++) await tour({ ...parts, step });
+    for (let round = 0; round < ROUNDS; round++) await tour({ ...parts, how, step });
     rows.push(...rowsOf(`${label}, ${how}`, times));
   }
   await client.close();

@@ -5,7 +5,7 @@ import { actions } from '../../src/contract/registry.ts';
 import { writePlugin } from '../../test/harness/plugins.ts';
 import { writeFiles } from '../../test/harness/repository.ts';
 import { refIn } from '../../test/harness/tabs.ts';
-import { DETOURS } from './detours.ts';
+import { DETOURS, found } from './detours.ts';
 
 /** These have their turn where there is something for them to read. */
 const NOT_ALONE = /^(window\.list|registry\.|home\.picture|browser\.look)/;
@@ -35,7 +35,7 @@ async function terminals({ step, skerry: { project: cwd } }) {
   for (const verb of ['restart', 'close', 'remove']) await step(`terminal.${verb}`, { id });
 }
 
-async function agents({ step, skerry: { call, project: cwd } }) {
+async function agents({ step, how, skerry: { call, project: cwd } }) {
   const { id } = await step('agent.launch', { provider: 'claude', cwd, prompt: 'ask-1' });
   await call('agent.wait', { id });
   await step('agent.send', { id, text: 'm-1' });
@@ -47,7 +47,7 @@ async function agents({ step, skerry: { call, project: cwd } }) {
   for (const verb of ['interrupt', 'close', 'resume', 'remove']) await step(`agent.${verb}`, { id });
   await step('control.stop', {});
   // It is never a tool.
-  await call('control.resume', {});
+  await (how === 'MCP' ? call : step)('control.resume', {});
 }
 
 async function reviews({ step, repository, skerry: { call } }) {
@@ -59,6 +59,14 @@ async function reviews({ step, repository, skerry: { call } }) {
   for (const verb of ['files', 'diff', 'turns']) await step(`review.${verb}`, { id });
   await step('review.close', await step('review.open', { id }));
   await step('environment.inspect', { id: agent.environment.id });
+  const lastTurn = async () => (await call('review.turns', { id })).turns[0]?.turn;
+  await call('agent.send', { id, text: 'wait-1' });
+  await found(async () => (await call('agent.wait', { id, timeoutMs: 0 })).status === 'working');
+  // A real agent's first edit waits for the snapshot that begins its turn. This does so too.
+  await call('review.files', { id });
+  writeFiles(agent.cwd, { undone: 'a\n' });
+  await call('terminal.write', { id: agent.terminalId, data: 'a' });
+  await step('review.undo', { id, turn: await found(lastTurn) });
   await step('review.commit', { id, message: 'A' });
   await step('review.rebase', { id });
   await step('review.merge', { id });
