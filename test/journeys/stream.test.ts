@@ -80,6 +80,18 @@ test('bracketed paste is still on for a viewer that comes after the scrollback h
   for (const mode of ['\x1b[?2004h', '\x1b[>1u', '\x1b[>4;2m']) expect(viewer.screen.snapshot()).toContain(mode);
 });
 
+test('a program hears of new colours only if it has asked to', async ({ skerry }) => {
+  const listen = (mode: string) => open(skerry, `stty -icanon -echo; printf '${mode}ready'; cat -v`, 'ready');
+  const ids = [await listen(String.raw`\e[?2031h`), await listen('')];
+  await skerry.call('settings.set', { key: 'terminalPalette', value: 'solarized-light' });
+  await skerry.call('terminal.wait', { id: ids[0], text: '997;2n' });
+  await skerry.call('settings.set', { key: 'terminalPalette', value: 'nord' });
+  await skerry.call('terminal.wait', { id: ids[0], text: '997;1n' });
+  const texts = await Promise.all(ids.map(async (id) => (await skerry.call('terminal.read', { id })).text));
+  await skerry.call('settings.reset', { key: 'terminalPalette' });
+  expect(texts).toEqual(['ready^[[?997;2n^[[?997;1n', 'ready']);
+});
+
 test('the daemon alone answers queries, with the colours of the last view', async ({ skerry }) => {
   const ask = String.raw`stty -icanon -echo; echo ready; read -n1; printf '\e]11;?\a\e[?996n\e[c'; cat -v`;
   const id = await open(skerry, ask, 'ready');

@@ -1,5 +1,6 @@
 /** A tab's latest console messages and requests, on its present site. No header or body is kept. */
 import type { Protocol } from 'devtools-protocol';
+import { flat } from '../../platform/flat-text.ts';
 import type { Wire } from './wire.ts';
 
 const KEPT_LINES = 200;
@@ -8,6 +9,8 @@ const RELEASE_MS = 1000;
 
 /** Requests that never end would otherwise pile up. */
 const MAX_UNDER_WAY = 1000;
+
+const cut = (text: string) => flat(text.slice(0, MAX_LINE_CHARS));
 
 /** A query's values often hold a token. */
 function addressOf(url: string) {
@@ -27,9 +30,6 @@ export function keepLogs(wire: Wire) {
   const logs = { console: [] as string[], network: [] as string[] };
   const underWay = new Map<string, string>();
   const releasing = new Set<string | undefined>();
-
-  /** A slice would keep the whole of a long text in memory. */
-  const cut = (text: string) => Buffer.from(text.slice(0, MAX_LINE_CHARS)).toString();
 
   function add(kind: keyof typeof logs, text: string) {
     if (logs[kind].push(cut(text).replaceAll(/\s+/g, ' ')) > KEPT_LINES) logs[kind].shift();

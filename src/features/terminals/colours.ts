@@ -13,6 +13,9 @@ function isDark(hex: string) {
   return 0.299 * red + 0.587 * green + 0.114 * blue < 128;
 }
 
+/** What a program is told when it asks whether the colours are dark, or has asked to hear when they change. */
+export const schemeReport = ({ background }: Palette) => `\x1b[?997;${isDark(background) ? 1 : 2}n`;
+
 /** Answers queries, and returns a function that gives the output which sets the program's own colours again. */
 export function trackColours({ parser }: Terminal, painted: () => Palette, answer: (text: string) => void) {
   /** By the start of the sequence that sets each, such as `11` or `4;196`. */
@@ -47,7 +50,7 @@ export function trackColours({ parser }: Terminal, painted: () => Palette, answe
     return true;
   });
   parser.registerCsiHandler({ prefix: '?', final: 'n' }, ([query]) => {
-    if (query === QUERY_SCHEME) answer(`\x1b[?997;${isDark(painted().background) ? 1 : 2}n`);
+    if (query === QUERY_SCHEME) answer(schemeReport(painted()));
     return false;
   });
 

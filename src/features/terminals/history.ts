@@ -3,6 +3,7 @@ import { setImmediate as pause } from 'node:timers/promises';
 import type { ChildState } from '../../contract/keeper.ts';
 import type { KeeperLink } from '../../kernel/keeper-link.ts';
 import { BLOCK_BYTES } from '../../kernel/search-index.ts';
+import { flat } from '../../platform/flat-text.ts';
 import { Emulation } from './emulation.ts';
 import { sizeAt, type SizeMark } from './records.ts';
 import type { Render } from './rows.ts';
@@ -85,9 +86,6 @@ async function isAlternateAt(history: History, from: number, { offset, isAlterna
   }
   return isAlternate;
 }
-
-/** A text that was built up bit by bit is held as all those bits, at thirty times the size. */
-const flat = (text: string) => Buffer.from(text).toString();
 
 /** Replays a range on a blank screen. Gives the last rows that scrolled away, at least `count` if there were so many. */
 export async function renderRange(

@@ -1,4 +1,5 @@
 /** Terminals: their records, their screens and history, and the viewers that watch them. The keeper holds the processes. */
+import { isDeepStrictEqual } from 'node:util';
 import type { Caller } from '../../contract/caller.ts';
 import { paletteOf } from '../../contract/palettes.ts';
 import type { Served } from '../../contract/sandbox.ts';
@@ -6,6 +7,7 @@ import type { Kernel } from '../../kernel/kernel.ts';
 import type { Watch } from '../../kernel/streams.ts';
 import { inheritable, type Env } from '../../platform/environment.ts';
 import type { SettingsFeature } from '../settings/index.ts';
+import { schemeReport } from './colours.ts';
 import { createHandlers } from './handlers.ts';
 import { createPreviews } from './preview.ts';
 import { createRecords } from './records.ts';
@@ -47,14 +49,29 @@ export async function startTerminals(kernel: Kernel, { current: settings }: Sett
     },
   });
 
+  let shown = colours();
+  function reportColours() {
+    if (isDeepStrictEqual(colours(), shown)) return;
+    shown = colours();
+    const report = schemeReport(shown);
+    for (const { id, status } of records.list()) if (status === 'running') void terminals.reportScheme(id, report);
+  }
+
   const watch: Watch = {
     output: async (id, sink, depth) => createViewer(await terminals.live(id), sink, controlsOf(id), depth),
     preview: async (id, hz, send) => preview(await terminals.live(id), hz, send),
-    setScheme: scheme.set,
+    setScheme(given) {
+      scheme.set(given);
+      reportColours();
+    },
   };
 
   const placeHistory = () => kernel.keeper.request('history', { onDisk: isOnDisk() });
-  kernel.events.subscribe(({ type }) => type === 'settings.changed' && void placeHistory());
+  kernel.events.subscribe(({ type }) => {
+    if (type !== 'settings.changed') return;
+    void placeHistory();
+    reportColours();
+  });
   writeLauncher(kernel.home);
   await placeHistory();
   await recover(kernel, records, terminals, settings());

@@ -222,7 +222,26 @@ export function createTerminals(
     return typing.publish({ id, data: bytes.toString(), by });
   }
 
-  return { open, close, restart, remove, resize, write, type, live, history, index, onTyping: typing.subscribe };
+  /** Only a program that has set mode 2031 hears of it. */
+  async function reportScheme(id: string, report: string) {
+    const isHeard = await (await live(id)).look(({ core }) => core.coreService.decPrivateModes.colorSchemeUpdates);
+    if (isHeard) keeper.sendKeys(id, Buffer.from(report));
+  }
+
+  return {
+    open,
+    close,
+    restart,
+    remove,
+    resize,
+    write,
+    type,
+    reportScheme,
+    live,
+    history,
+    index,
+    onTyping: typing.subscribe,
+  };
 }
 
 export type Terminals = ReturnType<typeof createTerminals>;

@@ -42,6 +42,8 @@ type Options = {
 function createXterm({ style }: Stage) {
   const xterm = new Terminal({
     ...emulationOptions,
+    // The daemon tells programs of a new theme.
+    vtExtensions: { ...emulationOptions.vtExtensions, colorSchemeQuery: false },
     ...optionsOf(style().theme),
     minimumContrastRatio: MIN_CONTRAST,
     drawBoldTextInBrightColors: false,
