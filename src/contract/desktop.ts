@@ -67,7 +67,9 @@ export type DesktopStep = z.infer<typeof DesktopStep>;
 
 export const command = argument.trim().min(1);
 export const task = name.optional().meta(unlisted("Which cleanup it belongs to; by default, the caller's own"));
-const window = name.optional().describe('Its id, title or app');
+/** `desktop.windows` gives an id as a number. */
+const windowName = z.preprocess((given) => (typeof given === 'number' ? String(given) : given), name);
+const window = windowName.optional().describe('Its id, title or app');
 const side = z.int().min(320).max(MAX_DESKTOP_SIDE).optional().meta(unlisted('In pixels; 1280 by 800 by default'));
 const view = z.string();
 
@@ -159,7 +161,7 @@ export const desktopActions = {
     summary: 'Ask a window, or every window of an app, to close',
     input: {
       id,
-      window: name.describe('Its id, title or app'),
+      window: windowName.describe('Its id, title or app'),
       force: z.boolean().optional().describe('Lose unsaved work'),
     },
     output: { closed: z.boolean().describe('False if it stays, as when it asks about saving'), view },

@@ -92,7 +92,7 @@ test('look, act, screenshot, wait and close, with their refusals', async ({ sker
     closed: false,
     view: expect.stringContaining('button "Save'),
   });
-  expect(await call('desktop.close', { window: 'mousepad', force: true })).toMatchObject({ closed: true });
+  expect(await call('desktop.close', { window: editor.id, force: true })).toMatchObject({ closed: true });
   expect((await skerry.cli('desktop', 'windows', id)).stdout).toBe('No window is open.\n');
 });
 

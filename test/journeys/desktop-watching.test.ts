@@ -159,6 +159,10 @@ test('screenshots are kept within a bound, but none while the person drives', as
         .evaluate((img) => img.naturalWidth),
     )
     .toBe(351);
+  await page.keyboard.press('ArrowRight');
+  await card.getByText(/3 of 50/).waitFor();
+  await page.keyboard.press('Escape');
+  await card.getByRole('button', { name: 'Past screenshots' }).waitFor();
   await call('desktop.remove');
   expect(files()).toEqual([]);
 });

@@ -13,7 +13,8 @@ const ENTER_MS = 150;
 const LEAVE_MS = 350;
 
 /** These have a use of their own for Esc. */
-const KEEPS_ESCAPE = '.terminal-view, .browser-page, .desktop-stage, .dialog, [aria-expanded="true"][role="combobox"]';
+const KEEPS_ESCAPE =
+  '.terminal-view, .browser-page, .desktop-stage, .desktop-past, .dialog, [aria-expanded="true"][role="combobox"]';
 
 function isHotkey(event: KeyboardEvent, hotkey: string) {
   const held = { ctrl: event.ctrlKey, alt: event.altKey, shift: event.shiftKey, super: event.metaKey };

@@ -1,6 +1,6 @@
 /** The screenshots that were taken of a desktop: one large, over a strip of its neighbours. */
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useEffect, useState, type KeyboardEvent } from 'react';
 import type { Screenshot } from '../../../contract/screenshot.ts';
 import { visible } from '../../../contract/visible.ts';
 import { useSession } from '../../session/session.ts';
@@ -28,20 +28,30 @@ export function Gallery({ id, onClose }: { id: string; onClose: () => void }) {
   useEffect(() => void attempt('screenshot.list', { id }).then((reply) => setAll(reply?.screenshots)), [attempt, id]);
   const shown = all?.[at];
   const first = at - (at % STRIP);
+  const showNewer = () => setAt(Math.max(0, at - 1));
+  const showOlder = () => setAt(all?.[at + 1] ? at + 1 : at);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === 'Escape') onClose();
+    else if (event.key === 'ArrowLeft') showNewer();
+    else if (event.key === 'ArrowRight') showOlder();
+    else return;
+    event.stopPropagation();
+  }
 
   return (
-    <>
+    <div className="desktop-past" role="presentation" onKeyDown={onKeyDown}>
       {shown ? (
         <div className="desktop-gallery nodrag">
           <Picture of={shown} />
           <nav aria-label="Screenshots">
-            <IconButton icon={ChevronLeft} label="Newer" onClick={() => setAt(Math.max(0, at - 1))} />
+            <IconButton icon={ChevronLeft} label="Newer" onClick={showNewer} />
             {all.slice(first, first + STRIP).map((each, index) => (
               <button key={each.id} aria-current={each === shown} onClick={() => setAt(first + index)}>
                 <Picture of={each} />
               </button>
             ))}
-            <IconButton icon={ChevronRight} label="Older" onClick={() => setAt(Math.min(all.length - 1, at + 1))} />
+            <IconButton icon={ChevronRight} label="Older" onClick={showOlder} />
           </nav>
         </div>
       ) : (
@@ -59,6 +69,6 @@ export function Gallery({ id, onClose }: { id: string; onClose: () => void }) {
           Back
         </button>
       </footer>
-    </>
+    </div>
   );
 }
