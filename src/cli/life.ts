@@ -73,11 +73,11 @@ export async function restart() {
   const before = await call('daemon.status', {}).catch(ifUnavailable);
   if (!before) return start();
   await call('daemon.restart', { command: daemonCommand });
-  for (;;) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     const status = await call('daemon.status', {});
     if (status.pid !== before.pid) return status;
-    await sleep(POLL_MS);
   }
+  throw new SkerryError('BUSY', `The old daemon (pid ${before.pid}) has not ended. Its log is in ${home.logs}.`);
 }
 
 async function confirmQuit() {

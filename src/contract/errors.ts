@@ -33,7 +33,7 @@ export class SkerryError extends Error {
   }
 }
 
-export const DISK_FULL = 'The disk is full. Free some space, then check whether this took effect.';
+const DISK_FULL = 'The disk is full. Free some space, then check whether this took effect.';
 
 export function messageOf(error: unknown) {
   return error instanceof Error ? error.message : String(error);
@@ -50,5 +50,8 @@ export function hasCode(error: unknown, ...codes: string[]) {
 }
 
 /** A quota and a limit on a file's size count too. SQLite reports those as a failed write. */
+const FULL_CODES = ['SQLITE_FULL', 'SQLITE_IOERR_WRITE', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC', 'EDQUOT', 'EFBIG'];
+
+/** From another of our processes, it comes as the failure that `failureOf` made of it there. */
 export const isDiskFull = (error: unknown) =>
-  hasCode(error, 'SQLITE_FULL', 'SQLITE_IOERR_WRITE', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC', 'EDQUOT', 'EFBIG');
+  error instanceof SkerryError ? error.message === DISK_FULL : hasCode(error, ...FULL_CODES);

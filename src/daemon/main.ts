@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
-import { DISK_FULL, failureOf, messageOf, SkerryError } from '../contract/errors.ts';
+import { isDiskFull, messageOf, SkerryError } from '../contract/errors.ts';
 import { DAEMON_FD, EXIT_DISK_FULL, EXIT_REFUSED, SUCCESSOR } from '../contract/keeper.ts';
 import { linkKeeper } from '../kernel/keeper-link.ts';
 import { homeAt } from '../platform/home.ts';
@@ -44,7 +44,7 @@ async function serve() {
   } catch (error) {
     log.error('The daemon could not start', error);
     await keeper.request('refuse', { reason: messageOf(error) });
-    if (failureOf(error).message === DISK_FULL) process.exit(EXIT_DISK_FULL);
+    if (isDiskFull(error)) process.exit(EXIT_DISK_FULL);
     process.exit(error instanceof SkerryError ? EXIT_REFUSED : 1);
   }
 }

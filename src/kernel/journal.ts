@@ -1,4 +1,4 @@
-import { DISK_FULL, failureOf, SkerryError, type ErrorCode, type Failure } from '../contract/errors.ts';
+import { failureOf, isDiskFull, SkerryError, type ErrorCode, type Failure } from '../contract/errors.ts';
 import type { Log } from '../platform/log.ts';
 import type { Database } from './database.ts';
 
@@ -82,7 +82,7 @@ export function createJournal(db: Database, log: Log) {
     } catch (error) {
       live.delete(key);
       const failure = failureOf(error);
-      const mayHaveActed = begun && (failure.message === DISK_FULL || isMidway?.());
+      const mayHaveActed = begun && (isDiskFull(error) || isMidway?.());
       if (RETRYABLE.has(failure.code) && !mayHaveActed) settle(() => db.run('DELETE FROM journal WHERE key = ?', key));
       else if (begun || failure.code === 'DENIED') settle(() => save({ failure }));
       throw error;

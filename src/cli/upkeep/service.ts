@@ -2,7 +2,7 @@
  * Starting Skerry at login. The service only runs `skerry restart` and ends, and is told to leave what that started
  * alone, so restarting the service replaces the daemon and ends no agent. The launchd half has not been run.
  */
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { SkerryError } from '../../contract/errors.ts';
@@ -112,15 +112,21 @@ export async function removeService() {
   return true;
 }
 
+/** From `folder` up to `top`, as far as nothing else has come to be in them. */
+function removeEmpty(folder: string, top: string) {
+  for (let at = folder; at.startsWith(top) && readdirSync(at).length === 0; at = dirname(at)) rmdirSync(at);
+}
+
 export async function installService() {
   requireProgram([program], process.env);
   await removeService();
-  mkdirSync(dirname(file), { recursive: true });
+  const made = mkdirSync(dirname(file), { recursive: true });
   replaceFile(file, text, 0o644);
   for (const args of register) {
     const { code, complaint } = await manage(args);
     if (code === 0) continue;
     await removeService();
+    if (made) removeEmpty(dirname(file), made);
     throw new SkerryError('UNAVAILABLE', `${program} refused, so no service was installed: ${complaint}`);
   }
 }
