@@ -24,6 +24,10 @@ export type Policy = {
 export const PERSON = ['person'] as const;
 export const ANYONE = ['person', 'agent', 'link'] as const;
 
+/** The usual policies. Most changes have nothing to reply. */
+export const read = { effect: 'read', callers: ANYONE } as const;
+export const change = { effect: 'change', callers: ANYONE, output: {} } as const;
+
 const requestId = z
   .string()
   .min(1)

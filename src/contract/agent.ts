@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action, ANYONE } from './action.ts';
+import { action, ANYONE, change } from './action.ts';
 import { Profile } from './caller.ts';
 import { Environment, EnvironmentChoice, Keep } from './environment.ts';
 import { argument, env, folder, id, timeoutMs, title } from './fields.ts';
@@ -42,8 +42,6 @@ const personOnly = (description: string) => ({
   unlisted: 'everywhere',
   description: `${description}; the person only`,
 });
-
-const change = { effect: 'change', callers: ANYONE, output: {} } as const;
 
 export const agentActions = {
   'agent.launch': action({

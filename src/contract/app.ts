@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action, ANYONE } from './action.ts';
+import { action, ANYONE, change } from './action.ts';
 import { env, folder, id, title } from './fields.ts';
 
 export const App = z.object({
@@ -21,8 +21,6 @@ export const SharedApp = z.object({
   picture: z.string().optional().describe('A data URL; left out for agents and links'),
 });
 export type SharedApp = z.infer<typeof SharedApp>;
-
-const change = { effect: 'change', callers: ANYONE, output: {} } as const;
 
 export const appActions = {
   'app.create': action({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action, ANYONE, PERSON } from './action.ts';
+import { action, change, PERSON, read } from './action.ts';
 import { argument, folder, id } from './fields.ts';
 import { MAX_STEPS, MAX_TYPED_CHARS, MAX_UNTIL_MS, MAX_URL_CHARS } from './limits.ts';
 
@@ -59,8 +59,6 @@ export type Step = z.infer<typeof Step>;
 const phrase = z.string().trim().min(1).max(1000);
 const view = z.string();
 const idOrOnly = id.optional().describe('Leave it out if you have one tab');
-const read = { effect: 'read', callers: ANYONE } as const;
-const change = { effect: 'change', callers: ANYONE } as const;
 
 export const browserActions = {
   'browser.open': action({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { action, ANYONE } from './action.ts';
-import { argument, id, timeoutMs, title } from './fields.ts';
+import { argument, id, orNumber, timeoutMs, title, unlisted } from './fields.ts';
 import { MAX_DESKTOP_SIDE, MAX_STEPS, MAX_TYPED_CHARS } from './limits.ts';
 
 export const Placement = z.enum(['home', 'account', 'container']);
@@ -20,7 +20,6 @@ export const Desktop = z.object({
 export type Desktop = z.infer<typeof Desktop>;
 
 const pixel = z.int().min(0).max(MAX_DESKTOP_SIDE);
-const unlisted = (description: string) => ({ unlisted: true, description });
 const name = z.string().trim().min(1).max(200);
 const sought = z.string().min(1).max(1000);
 
@@ -67,8 +66,7 @@ export type DesktopStep = z.infer<typeof DesktopStep>;
 
 export const command = argument.trim().min(1);
 export const task = name.optional().meta(unlisted("Which cleanup it belongs to; by default, the caller's own"));
-/** `desktop.windows` gives an id as a number. */
-const windowName = z.preprocess((given) => (typeof given === 'number' ? String(given) : given), name);
+const windowName = orNumber(name);
 const window = windowName.optional().describe('Its id, title or app');
 const side = z.int().min(320).max(MAX_DESKTOP_SIDE).optional().meta(unlisted('In pixels; 1280 by 800 by default'));
 const view = z.string();

@@ -5,6 +5,13 @@ import { DEFAULT_WAIT_MS, MAX_ARGUMENT_CHARS, MAX_WAIT_MS } from './limits.ts';
 export const id = z.string().min(1).max(100);
 export const title = z.string().trim().min(1).max(200);
 
+/** A window's id is a number in some lists, and may be given back as one. */
+export const orNumber = (text: z.ZodString) =>
+  z.preprocess((given) => (typeof given === 'number' ? String(given) : given), text);
+
+/** For a field that is left out of the MCP tool, to save its tokens. */
+export const unlisted = (description: string) => ({ unlisted: true, description });
+
 /** Text that is handed to a program, where a NUL would silently end it. */
 export const argument = z
   .string()

@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { action, ANYONE } from './action.ts';
+import { action, ANYONE, change } from './action.ts';
 import { id } from './fields.ts';
 import { MAX_MESSAGE_CHARS } from './limits.ts';
 
 const text = z.string().trim().min(1).max(MAX_MESSAGE_CHARS);
 const delivery = z.enum(['delivered', 'queued']);
-
-const change = { effect: 'change', callers: ANYONE } as const;
 
 export const messageActions = {
   'agent.send': action({

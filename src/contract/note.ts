@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { action, ANYONE } from './action.ts';
+import { action, ANYONE, change } from './action.ts';
 import { Colour, Note, someBox } from './card.ts';
 import { id } from './fields.ts';
 import { MAX_NOTE_CHARS } from './limits.ts';
 
 const text = z.string().max(MAX_NOTE_CHARS).describe('Plain text; the first line is its heading');
-const change = { effect: 'change', callers: ANYONE, output: {} } as const;
 
 export const noteActions = {
   'note.add': action({

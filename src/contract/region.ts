@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { action, ANYONE } from './action.ts';
+import { action, ANYONE, change } from './action.ts';
 import { Colour, Region, someBox } from './card.ts';
 import { id, title } from './fields.ts';
 import { MAX_PLACES } from './limits.ts';
-
-const change = { effect: 'change', callers: ANYONE, output: {} } as const;
 
 export const regionActions = {
   'region.add': action({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action, ANYONE, PERSON } from './action.ts';
+import { action, ANYONE, PERSON, read } from './action.ts';
 import { agentActions } from './agent.ts';
 import { Keep } from './environment.ts';
 import { argument, id } from './fields.ts';
@@ -46,7 +46,6 @@ const span = {
 };
 
 const message = argument.trim().min(1);
-const read = { effect: 'read', callers: ANYONE } as const;
 const change = { effect: 'change', callers: PERSON } as const;
 const { cwd, profile, confirm, env } = agentActions['agent.launch'].fields.shape;
 

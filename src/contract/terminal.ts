@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action, ANYONE, PERSON } from './action.ts';
+import { action, ANYONE, change, PERSON } from './action.ts';
 import { argument, env, folder, id, timeoutMs, title } from './fields.ts';
 import { MAX_COLS, MAX_DROP_PART_BYTES, MAX_READ_LINES, MAX_ROWS, MAX_WRITE_CHARS } from './limits.ts';
 import { Served } from './sandbox.ts';
@@ -28,8 +28,6 @@ export const Terminal = z.object({
   createdAt: z.int(),
 });
 export type Terminal = z.infer<typeof Terminal>;
-
-const change = { effect: 'change', callers: ANYONE, output: {} } as const;
 
 export const terminalActions = {
   'terminal.open': action({

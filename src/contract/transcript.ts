@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action, ANYONE, PERSON } from './action.ts';
+import { action, PERSON, read } from './action.ts';
 import { SharedApp } from './app.ts';
 import { id } from './fields.ts';
 import { MAX_WAIT_MS } from './limits.ts';
@@ -29,7 +29,6 @@ export type Happening = z.infer<typeof Happening>;
 export const Entry = z.intersection(z.object({ id: z.string() }), Happening);
 export type Entry = z.infer<typeof Entry>;
 
-const read = { effect: 'read', callers: ANYONE } as const;
 const cursor = z.string().max(100);
 
 export const transcriptActions = {

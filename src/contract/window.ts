@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { action, ANYONE, PERSON } from './action.ts';
 import type { Element } from './desktop-wire.ts';
 import { changing, picture, reading } from './desktop.ts';
-import { id } from './fields.ts';
+import { id, orNumber } from './fields.ts';
 import { MAX_STEPS, MAX_TYPED_CHARS } from './limits.ts';
 
 const OwnWindow = z.object({ windowId: z.string(), pid: z.int(), app: z.string(), title: z.string() });
@@ -50,7 +50,7 @@ export const windowActions = {
     summary: 'Let an agent read one of your windows, and act in it without your pointer or focus',
     effect: 'change',
     callers: PERSON,
-    input: { windowId: z.coerce.string().min(1).max(100), agentId: id.describe('An agent or a link') },
+    input: { windowId: orNumber(id), agentId: id.describe('An agent or a link') },
     output: { id: z.string() },
     positional: ['windowId', 'agentId'],
   }),

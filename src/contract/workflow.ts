@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { action, ANYONE } from './action.ts';
+import { action, change, read } from './action.ts';
 import { Profile } from './caller.ts';
 import { EnvironmentChoice } from './environment.ts';
-import { argument, env, folder, id, timeoutMs, title } from './fields.ts';
+import { argument, env, folder, id, timeoutMs, title, unlisted } from './fields.ts';
 import { MAX_MESSAGE_CHARS, MAX_OPTIONS, MAX_SCRIPT_CHARS, MAX_STEPS_AT_ONCE } from './limits.ts';
 
 const RunStatus = z.enum(['running', 'done', 'failed']);
@@ -67,13 +67,9 @@ export const ScriptCall = z.discriminatedUnion('type', [
 ]);
 export type ScriptCall = z.infer<typeof ScriptCall>;
 
-const unlisted = (description: string) => ({ unlisted: true, description });
 const budget = z.int().min(1).optional().describe('In tokens; the run fails once it has spent them');
 const script = z.string().min(1).max(MAX_SCRIPT_CHARS).optional();
 const outcome = { status: RunStatus, result: z.unknown().optional(), error: z.string().optional() };
-
-const read = { effect: 'read', callers: ANYONE } as const;
-const change = { effect: 'change', callers: ANYONE, output: {} } as const;
 
 export const workflowActions = {
   'workflow.run': action({
