@@ -9,7 +9,7 @@ import { homeAt } from '../platform/home.ts';
 import { spawnKeeper } from '../platform/keeper-start.ts';
 import { openLog } from '../platform/log.ts';
 import { createMasker } from '../platform/masking.ts';
-import { releaseMemoryWhenQuiet } from '../platform/memory.ts';
+import { keepMemoryLow } from '../platform/memory.ts';
 import { runChore } from './chores.ts';
 import { runDaemon } from './daemon.ts';
 
@@ -36,7 +36,7 @@ async function serve() {
     log.error('The daemon crashed', error);
     process.exit(1);
   });
-  releaseMemoryWhenQuiet();
+  keepMemoryLow();
 
   const keeper = await linkKeeper(new Socket({ fd: DAEMON_FD.wire }), onKeeperLost);
   try {

@@ -12,7 +12,7 @@ import { createHome, homeAt } from '../platform/home.ts';
 import type { StartReport } from '../platform/keeper-start.ts';
 import { adoptOrphans, reap, tryLock } from '../platform/libc.ts';
 import { openLog } from '../platform/log.ts';
-import { releaseMemoryWhenQuiet } from '../platform/memory.ts';
+import { keepMemoryLow } from '../platform/memory.ts';
 import { isAlive, ownChildren, signalAll } from '../platform/processes.ts';
 import { createChildren } from './children.ts';
 import { openDoors } from './doors.ts';
@@ -63,7 +63,7 @@ async function keep() {
   createHome(home);
   if (!tryLock(home.keeperLock)) return report({ outcome: 'taken' });
   adoptOrphans();
-  releaseMemoryWhenQuiet();
+  keepMemoryLow();
 
   const doors = await moveIn();
   const children = createChildren(home.history);

@@ -1,4 +1,4 @@
-/** Giving memory back after a burst of work. Left alone, the engine and the allocator keep it for hours. */
+/** Keeping memory near what is in use, and giving it back after a burst of work. Left alone, the engine and the allocator keep it for hours. */
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { trimHeap } from './libc.ts';
@@ -11,10 +11,14 @@ const QUIET_MS = 40;
 /** CPU time since the last release, which keeps releasing to a small share of all work. */
 const WORTHWHILE_MS = 100;
 
+/** By default a busy heap may grow to four times what is in use before it is collected. */
+const GROWTH_PERCENT = 30;
+
 /** A process that is never quiet does it anyway, after this many checks. */
 const MAX_BUSY_CHECKS = 30;
 
-export function releaseMemoryWhenQuiet() {
+export function keepMemoryLow() {
+  setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT}`);
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc') as () => void;
   const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
