@@ -1,5 +1,12 @@
 /** The MCP server. The daemon serves it over HTTP, and the CLI over stdio. */
-import { ProtocolError, ProtocolErrorCode, Server, type Tool } from '@modelcontextprotocol/server';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ClientCapabilities,
+  type Tool,
+} from '@modelcontextprotocol/server';
 import { failureOf, SkerryError } from './errors.ts';
 import { actions, isActionName, type ActionName } from './registry.ts';
 import { canEmbed, SCREEN_CALLS, SCREEN_TOOLS, SCREEN_VIEW, SCREEN_VIEW_CONTENT } from './screen-view.ts';
@@ -7,6 +14,8 @@ import { ANY_ACTION, contentOf, toolOf } from './tools.ts';
 
 /** Whoever's credential a host has, it is its model that calls a tool. */
 const NEVER_A_TOOL: ActionName = 'control.resume';
+
+type Envelope = { [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities };
 
 const invalid = (message: string) => new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 
@@ -20,9 +29,11 @@ export function createMcpServer(source: {
     { capabilities: { tools: {}, resources: {} } },
   );
 
-  server.setRequestHandler('tools/list', async (_, { mcpReq: { signal } }) => {
+  server.setRequestHandler('tools/list', async (_, { mcpReq: { signal, envelope } }) => {
     const names = (await source.list()).filter((name) => name !== NEVER_A_TOOL);
-    const embedded = canEmbed(server.getClientCapabilities() ?? {}) ? SCREEN_TOOLS : [];
+    // Since the revision 2026-07-28 there is no handshake, and each request says what its client can do.
+    const declared = (envelope as Envelope | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+    const embedded = canEmbed(declared ?? server.getClientCapabilities() ?? {}) ? SCREEN_TOOLS : [];
     const { tools: added } = (await source.call('plugin.tools', {}, signal)) as { tools: Tool[] };
     return { tools: [...names.map(toolOf), ...embedded, ...added, ANY_ACTION] };
   });
@@ -40,8 +51,11 @@ export function createMcpServer(source: {
     const tool = isAny ? String(params.arguments?.name) : params.name;
     const isPlugins = tool.includes('__');
     const name = ofView ?? (isPlugins ? 'plugin.call' : tool.replace('_', '.'));
-    if (!isActionName(name) || (isAny && actions[name].internal)) throw invalid(`There is no tool ${tool}.`);
+    if (!isAny && !isActionName(name)) throw invalid(`There is no tool ${tool}.`);
     try {
+      // A host may keep a protocol error from its model, which can mend this one.
+      if (!isActionName(name) || (isAny && actions[name].internal))
+        throw new SkerryError('NOT_FOUND', `There is no action ${tool}. workspace_guide lists them.`);
       if (name === NEVER_A_TOOL)
         throw new SkerryError('FORBIDDEN', 'Only the person may lift Stop all, from a view or their own terminal.');
       const input = isAny ? params.arguments?.input : { ...params.arguments, ...added };

@@ -10,8 +10,11 @@ export const overHttp = ({ url, token }) =>
 export const overStdio = ({ command: [command, ...args], env }) =>
   new StdioClientTransport({ command, args: [...args, 'mcp'], env });
 
-export async function connectMcp(transport, capabilities = {}) {
-  const client = new Client({ name: 'host', version: '1' }, { capabilities });
+/** With a handshake, and without one. */
+export const ERAS = ['legacy', { pin: '2026-07-28' }];
+
+export async function connectMcp(transport, { capabilities = {}, era = ERAS[0] } = {}) {
+  const client = new Client({ name: 'host', version: '1' }, { capabilities, versionNegotiation: { mode: era } });
   await client.connect(transport);
   return client;
 }

@@ -30,6 +30,8 @@ test('the printed entry makes a host a link, with a short tool list that reaches
     (await client.callTool({ name: 'action_call', arguments: { name, input } })).content[0].text;
   expect(await use('note.add', { text: 'Hello' })).toContain('"id"');
   expect(await use('settings.get', {})).toContain('FORBIDDEN');
+  expect(await use('note.make', {})).toContain('There is no action note.make');
+  await expect(client.callTool({ name: 'note_make' })).rejects.toMatchObject({ code: -32_602 });
   expect((await skerry.call('link.list', {})).links).toMatchObject([
     { name: 'Cursor', profile: 'ask', cwd: skerry.project },
   ]);

@@ -7,7 +7,7 @@ import { WebSocket } from 'ws';
 import { routes } from '../../src/contract/routes.ts';
 import { cardOf, openCanvas } from '../harness/browser.ts';
 import { failure, linkTo, startDesktop } from '../harness/desktops.ts';
-import { connectMcp, overStdio } from '../harness/mcp.ts';
+import { connectMcp, ERAS, overStdio } from '../harness/mcp.ts';
 import { test } from '../harness/page-fixtures.ts';
 
 test('the card only shows until the person takes over, and marks a stale picture', async ({ skerry, page }) => {
@@ -81,15 +81,17 @@ test('the socket refuses input with an old lease or picture', async ({ skerry })
 
 test('show_screen gives a host a live view, which can stop agents and cannot resume them', async ({ skerry, page }) => {
   const { id } = await startDesktop(skerry);
-  async function connect(capabilities = {}) {
-    const client = await connectMcp(overStdio(skerry), capabilities);
+  async function connect(options) {
+    const client = await connectMcp(overStdio(skerry), options);
     onTestFinished(() => client.close());
     return { client, tools: new Map((await client.listTools()).tools.map((tool) => [tool.name, tool])) };
   }
-  expect((await connect()).tools.has('show_screen')).toBe(false);
-  const { client, tools } = await connect({
-    extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
-  });
+  const capabilities = { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } } };
+  for (const era of ERAS) {
+    expect((await connect({ era })).tools.has('show_screen')).toBe(false);
+    expect((await connect({ era, capabilities })).tools.has('show_screen')).toBe(true);
+  }
+  const { client, tools } = await connect({ capabilities });
   expect(tools.get('screen_frame')._meta.ui.visibility).toEqual(['app']);
   const shown = await client.callTool({ name: 'show_screen', arguments: {} });
   expect(shown.structuredContent).toEqual({ id, summary: 'Desktop', mayStop: true });

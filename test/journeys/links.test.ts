@@ -7,7 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { test } from '../harness/fixtures.ts';
-import { connectMcp } from '../harness/mcp.ts';
+import { connectMcp, ERAS } from '../harness/mcp.ts';
 
 async function link(skerry, options = {}) {
   const made = await skerry.call('link.create', { name: 'Outsider', cwd: skerry.project, ...options });
@@ -20,8 +20,8 @@ async function nextItem(skerry) {
   return { ...item, answer: (answer: string) => skerry.call('inbox.answer', { id: item.id, answer }) };
 }
 
-async function mcp(transport) {
-  const client = await connectMcp(transport);
+async function mcp(transport, era?) {
+  const client = await connectMcp(transport, { era });
   onTestFinished(() => client.close());
   const use = async (name: string, input = {}) =>
     JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);
@@ -34,22 +34,26 @@ const codeOf = (promise: Promise<unknown>) =>
     ({ code }) => code,
   );
 
-test('over MCP, a link sees only its own tools, and what it starts is approved first', async ({ skerry }) => {
-  const { url, headers } = await link(skerry);
-  const { use, tools } = await mcp(
-    new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers } }),
-  );
-  expect(await tools()).toContain('terminal_open');
-  expect(await tools()).not.toContain('inbox_answer');
+test.for(ERAS)(
+  'over MCP (%j), a link sees only its own tools, and what it starts is approved first',
+  async (era, { skerry }) => {
+    const { url, headers } = await link(skerry);
+    const { use, tools } = await mcp(
+      new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers } }),
+      era,
+    );
+    expect(await tools()).toContain('terminal_open');
+    expect(await tools()).not.toContain('inbox_answer');
 
-  const denied = use('terminal_open', { command: 'touch no.txt' });
-  const item = await nextItem(skerry);
-  expect(item).toMatchObject({ asker: 'Outsider', title: 'Run touch no.txt' });
-  expect(await use('inbox_answer', { id: item.id, answer: 'allow' })).toMatchObject({ code: 'FORBIDDEN' });
-  await item.answer('deny');
-  expect(await denied).toMatchObject({ code: 'DENIED' });
-  expect(await skerry.call('terminal.list', {})).toEqual({ terminals: [] });
-});
+    const denied = use('terminal_open', { command: 'touch no.txt' });
+    const item = await nextItem(skerry);
+    expect(item).toMatchObject({ asker: 'Outsider', title: 'Run touch no.txt' });
+    expect(await use('inbox_answer', { id: item.id, answer: 'allow' })).toMatchObject({ code: 'FORBIDDEN' });
+    await item.answer('deny');
+    expect(await denied).toMatchObject({ code: 'DENIED' });
+    expect(await skerry.call('terminal.list', {})).toEqual({ terminals: [] });
+  },
+);
 
 test('MCP on standard input and output lasts through a crash of the daemon', async ({ skerry }) => {
   const [command, ...args] = skerry.command;
