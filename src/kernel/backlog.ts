@@ -2,8 +2,11 @@
 
 const RETRY_MS = 250;
 
+/** Agents' tool calls are refused meanwhile, so few writes come. */
+export const MAX_WAITING_WRITES = 100_000;
+
 export function createBacklog() {
-  const writes: (() => void)[] = [];
+  const writes = new Set<() => void>();
   let isFlushing = false;
   let timer: NodeJS.Timeout | undefined;
 
@@ -12,9 +15,9 @@ export function createBacklog() {
     if (isFlushing) return undefined;
     isFlushing = true;
     try {
-      for (let write = writes[0]; write; write = writes[0]) {
+      for (const write of writes) {
         write();
-        writes.shift();
+        writes.delete(write);
       }
       return undefined;
     } catch (refusal) {
@@ -32,10 +35,12 @@ export function createBacklog() {
 
   return {
     flush,
-    isEmpty: () => writes.length === 0,
-    /** `write` may throw only because the disk is full. */
+    isEmpty: () => writes.size === 0,
+    /** `write` may throw only because the disk is full. So does this, once too many wait. */
     add(write: () => void) {
-      writes.push(write);
+      const refusal = writes.size >= MAX_WAITING_WRITES ? flush() : undefined;
+      if (refusal) throw refusal;
+      writes.add(write);
       if (!timer) flush();
     },
   };

@@ -7,6 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { SkerryError } from '../contract/errors.ts';
 import { openLog } from '../platform/log.ts';
 import { newSecret } from '../platform/secrets.ts';
+import { MAX_WAITING_WRITES } from './backlog.ts';
 import { createControl } from './control.ts';
 import { openDatabase } from './database.ts';
 import { createEvents } from './events.ts';
@@ -103,6 +104,19 @@ test('what a full disk refuses is written once there is room, in its order and b
   add('third');
   await Promise.all([...owed, expect(faulty).rejects.toThrow('syntax')]);
   expect(db.all('SELECT name FROM t').map(({ name }) => name)).toEqual(['before', 'first', 'second', 'third']);
+});
+
+test('only so many writes wait for room, and those are kept', async () => {
+  const db = openDatabase(newPlace());
+  db.run('CREATE TABLE t (filler)');
+  db.all('PRAGMA max_page_count = 1');
+  const first = db.surely(() => db.run('INSERT INTO t VALUES (zeroblob(10000))'));
+  const rest = Array.from({ length: MAX_WAITING_WRITES - 1 }, () => db.surely(() => undefined));
+  await expect(db.surely(() => undefined)).rejects.toThrow('full');
+
+  db.all('PRAGMA max_page_count = 100000');
+  await Promise.all([db.surely(() => db.run('INSERT INTO t VALUES (1)')), first, ...rest]);
+  expect(db.all('SELECT length(filler) AS size FROM t')).toEqual([{ size: 10_000 }, { size: 1 }]);
 });
 
 test('Stop all is heard at once on a full disk, and is stored once there is room', () => {
