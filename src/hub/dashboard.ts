@@ -16,6 +16,9 @@ const PAGE = { segments: 240, events: 5000, rows: 200, frames: 24, daemons: 50 }
 const HOME = hubRoutes.dashboard;
 const RECORD = `/:day{[0-9-]+}/:address{${ADDRESS}}` as const;
 
+/** With no script to set the theme, the light one's tokens apply where the browser prefers it. */
+const STYLE = `${tokens}${style}@media (prefers-color-scheme: light) {${tokens.replace("[data-theme='light']", '')}}`;
+
 const page = (title: string, body: unknown) =>
   html`<!doctype html>
     <html lang="en">
@@ -45,7 +48,7 @@ async function readBack(store: Store, folder: string, most: number, before = '~'
 
 export const dashboard = new Hono<HubEnv>()
   .use(operatorOnly)
-  .get('/style.css', (context) => context.body(tokens + style, 200, { 'content-type': 'text/css' }))
+  .get('/style.css', (context) => context.body(STYLE, 200, { 'content-type': 'text/css' }))
 
   .get('/', async (context) => {
     const { store } = context.env;
