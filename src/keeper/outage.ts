@@ -4,12 +4,11 @@ import type { Doors } from './doors.ts';
 
 const STATE = 'The daemon cannot start; terminals and agents are still running.';
 
-/** Whole in itself, because the installation may be what is broken. It reloads until the canvas answers instead. */
+/** Whole in itself, because the installation may be what is broken. It reloads once the canvas answers instead. */
 const PAGE = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="refresh" content="5">
 <title>Skerry could not start</title>
 <style>
   :root { color-scheme: dark light; }
@@ -29,11 +28,16 @@ const PAGE = `<!doctype html>
   <p>To check the installation and find the log:</p>
   <pre>skerry doctor</pre>
 </main>
+<script>
+  const look = () => fetch('', { method: 'HEAD' }).then(({ status }) => status === 503 || location.reload(), () => {});
+  setInterval(look, 2000);
+</script>
 </html>`;
 
 const PAGE_HEADERS = {
   'content-type': 'text/html; charset=utf-8',
-  'content-security-policy': "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+  'content-security-policy':
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; connect-src 'self'; frame-ancestors 'none'",
 };
 
 /** While no daemon can start, answers every request by saying so. Returns a function that stops doing so. */

@@ -5,6 +5,7 @@ import { expect } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.ts';
 import { signalAll } from '../../src/platform/processes.ts';
 import { launch } from '../harness/agents.ts';
+import { checkScreen } from '../harness/axe.ts';
 import { cardOf, drag, openCanvas } from '../harness/browser.ts';
 import { test } from '../harness/page-fixtures.ts';
 
@@ -163,6 +164,8 @@ test('a failed start is explained to an open page and to a new one, with no path
   await late.goto(url);
   await late.getByRole('heading', { name: 'Skerry could not start' }).waitFor();
   expect(await late.content()).not.toContain(skerry.root);
+  await checkScreen(page, 'Outage');
+  await checkScreen(late, 'Outage, in a new page');
 
   version(right);
   await skerry.start();
