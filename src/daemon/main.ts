@@ -36,7 +36,7 @@ async function serve() {
     log.error('The daemon crashed', error);
     process.exit(1);
   });
-  keepMemoryLow();
+  void keepMemoryLow();
 
   const keeper = await linkKeeper(new Socket({ fd: DAEMON_FD.wire }), onKeeperLost);
   try {

@@ -63,7 +63,7 @@ async function keep() {
   createHome(home);
   if (!tryLock(home.keeperLock)) return report({ outcome: 'taken' });
   adoptOrphans();
-  keepMemoryLow();
+  void keepMemoryLow();
 
   const doors = await moveIn();
   const children = createChildren(home.history);

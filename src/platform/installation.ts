@@ -54,8 +54,11 @@ export function readBuild() {
   return text ? (JSON.parse(text) as Build) : undefined;
 }
 
-/** A small young generation keeps a busy process tens of megabytes smaller, at no measurable cost. */
-const LEAN_NODE = [process.execPath, '--max-semi-space-size=4'];
+/**
+ * A small young generation keeps a busy process tens of megabytes smaller, at no measurable cost. The reducer would
+ * collect three times more after each burst of work, and free nothing that `keepMemoryLow` has not.
+ */
+const LEAN_NODE = [process.execPath, '--max-semi-space-size=4', '--no-memory-reducer'];
 
 export const keeperCommand = [...LEAN_NODE, installation.keeper];
 export const daemonCommand = [...LEAN_NODE, installation.daemon];

@@ -1,11 +1,12 @@
 /** Keeping memory near what is in use, and giving it back after a burst of work. Left alone, the engine and the allocator keep it for hours. */
+import { Session } from 'node:inspector/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { trimHeap } from './libc.ts';
 
 const CHECK_MS = 2000;
 
-/** CPU time between two checks. Collecting takes some 20 ms, so it waits for a lull. */
+/** CPU time between two checks. Collecting takes some 50 ms, so it waits for a lull. */
 const QUIET_MS = 40;
 
 /** CPU time since the last release, which keeps releasing to a small share of all work. */
@@ -17,25 +18,30 @@ const GROWTH_PERCENT = 30;
 /** A process that is never quiet does it anyway, after this many checks. */
 const MAX_BUSY_CHECKS = 30;
 
-export function keepMemoryLow() {
-  setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT}`);
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as () => void;
-  const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
-  let checkedAt = 0;
-  let releasedAt = 0;
-  let busyChecks = 0;
+const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
 
-  setInterval(() => {
-    const isWorthwhile = cpuMs() - releasedAt > WORTHWHILE_MS;
-    if (isWorthwhile && (cpuMs() - checkedAt < QUIET_MS || ++busyChecks >= MAX_BUSY_CHECKS)) {
-      busyChecks = 0;
-      // Buffers are freed in the background, which the second collection waits for.
-      collect();
-      collect();
-      trimHeap();
-      releasedAt = cpuMs();
-    }
-    checkedAt = cpuMs();
-  }, CHECK_MS).unref();
+/** Unlike `gc()`, this collection also compacts the heap and shrinks it. The session is within the process, and opens no port. */
+async function release() {
+  const session = new Session();
+  session.connect();
+  await session.post('HeapProfiler.collectGarbage');
+  session.disconnect();
+  trimHeap();
+}
+
+async function untilLull() {
+  for (let checks = 0, before = -Infinity; checks < MAX_BUSY_CHECKS && cpuMs() - before >= QUIET_MS; checks++) {
+    before = cpuMs();
+    await sleep(CHECK_MS, undefined, { ref: false });
+  }
+}
+
+export async function keepMemoryLow() {
+  setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT}`);
+  for (let releasedAt = 0; ;) {
+    await untilLull();
+    if (cpuMs() - releasedAt < WORTHWHILE_MS) continue;
+    await release();
+    releasedAt = cpuMs();
+  }
 }
