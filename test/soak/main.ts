@@ -25,7 +25,7 @@ const CALL_MS = 90_000;
 const RECOVERY_MS = 36_000;
 const SETTLE_MS = 120_000;
 
-/** How much may be added from the second third of the calm to the last; in the first, new processes warm up. Events and activity fill their caps only after hours. */
+/** How much may be added from the second third of the calm to the last; in the first, new processes warm up. Activity and history fill their caps only after hours. */
 const LEVEL = { 'memory (MB)': 15, descriptors: 15, 'disk (MB)': 15, processes: 10 };
 
 const dice = fc.sample(fc.nat(), { seed, numRuns: 100_000, unbiased: true });
