@@ -120,7 +120,7 @@ export function openSurface(id: string, stage: Stage, parts: Parts) {
 
   function onPointerMove({ buttons }: PointerEvent) {
     clearTimeout(hover);
-    if (!emulator && buttons === 0) hover = setTimeout(wake, HOVER_MS);
+    if (buttons === 0) hover = setTimeout(wake, HOVER_MS);
   }
 
   function onDrop(event: DragEvent) {
