@@ -164,16 +164,21 @@ describe('with Claude Code and Codex', () => {
       }
       await island.getByRole('tab', { name: 'Coupon tests' }).click();
       await island.getByText('I have asked.').waitFor();
-      // A message that a crash catches on its way is put to the person, which is another test's matter.
       const statuses = async () => (await skerry.call('agent.list', {})).agents.map(({ status }) => status).toSorted();
       await expect.poll(statuses, { timeout: 40_000 }).toEqual(['idle', 'idle', 'needs-you']);
       if (crashes) await skerry.crash();
       await button(island, 'Cover them').click();
 
       await island.getByRole('tab', { name: /Lead$/ }).click();
-      await island
-        .getByText('All done. The tests cover expired coupons. The total is mended.')
-        .waitFor({ timeout: 40_000 });
+      const report = island.getByText('All done. The tests cover expired coupons. The total is mended.');
+      // The lead may be woken at any moment, and a message that the crash catches on its way is put to the person.
+      async function isReported() {
+        const { items } = await skerry.call('inbox.list', {});
+        const doubt = crashes && items.find(({ title }) => title.includes('Send it again?'));
+        if (doubt) await skerry.call('inbox.answer', { id: doubt.id, answer: 'Send it again' });
+        return report.isVisible();
+      }
+      await expect.poll(isReported).toBe(true);
       const heard = (cue, text) => model.promptsBeside(cue).join('\n').split(text).length - 1;
       expect(heard('Get the coupon', 'has failed: ')).toBe(1);
       expect(heard('The person answered', 'The person answered')).toBe(1);
