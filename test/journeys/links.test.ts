@@ -2,12 +2,10 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { test } from '../harness/fixtures.ts';
-import { connectMcp, ERAS } from '../harness/mcp.ts';
+import { connectMcp, ERAS, overHttp, overStdio } from '../harness/mcp.ts';
 
 async function link(skerry, options = {}) {
   const made = await skerry.call('link.create', { name: 'Outsider', cwd: skerry.project, ...options });
@@ -37,11 +35,7 @@ const codeOf = (promise: Promise<unknown>) =>
 test.for(ERAS)(
   'over MCP (%j), a link sees only its own tools, and what it starts is approved first',
   async (era, { skerry }) => {
-    const { url, headers } = await link(skerry);
-    const { use, tools } = await mcp(
-      new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers } }),
-      era,
-    );
+    const { use, tools } = await mcp(overHttp(await link(skerry)), era);
     expect(await tools()).toContain('terminal_open');
     expect(await tools()).not.toContain('inbox_answer');
 
@@ -56,8 +50,7 @@ test.for(ERAS)(
 );
 
 test('MCP on standard input and output lasts through a crash of the daemon', async ({ skerry }) => {
-  const [command, ...args] = skerry.command;
-  const { use, tools } = await mcp(new StdioClientTransport({ command, args: [...args, 'mcp'], env: skerry.env }));
+  const { use, tools } = await mcp(overStdio(skerry));
   expect(await tools()).toContain('terminal_read');
   const { id } = await use('terminal_open', { command: 'echo over stdio' });
   await skerry.crash();
